@@ -1,0 +1,191 @@
+"""Text to syntax tree. Every character ends up in the roll, in the comment, or in an error."""
+
+import re
+from collections.abc import Mapping
+from typing import NoReturn
+
+from rules.dice import errors, patterns
+from rules.dice.errors import DiceError
+from rules.dice.modifiers import read_modifier, symbol_of
+from rules.dice.syntax import Chain, Constant, Line, Node, Pool, Script, Select, Wrapped, calculate
+
+_SYMBOLS = {"+": "+", "-": "−", "*": "×", "x": "×", "/": "/"}
+_NAMED_DICE = {"%": range(1, 101), "f": range(-1, 2)}
+
+
+def parse(text: str, stats: Mapping[str, int] | None = None) -> Script:
+    if len(text) > errors.MAX_LENGTH:
+        raise DiceError(f"A roll can be {errors.MAX_LENGTH} characters at most; that one is {len(text):,}.")
+    return _Parser(text, stats).script()
+
+
+class _Parser:
+    __slots__ = ("at", "edges", "end", "labelled", "pools", "source", "stats", "text")
+
+    def __init__(self, source: str, stats: Mapping[str, int] | None) -> None:
+        self.source = source
+        self.text = (source.lower() if source.isascii() else source.translate(patterns.PLAIN)).rstrip()
+        self.stats = stats
+        self.at = 0
+        self.end = len(self.text)
+        self.labelled = False
+        self.pools: list[Pool] = []
+        self.edges: set[str] = set()
+
+    def fail(self, reason: str, at: int | None = None) -> NoReturn:
+        raise DiceError(reason, self.source, self.at if at is None else at)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if self.at < self.end and (found := pattern.match(self.text, self.at)):
+            self.at = found.end()
+            return found
+        return None
+
+    def number(self, digits: str) -> int:
+        if len(digits) > errors.MAX_DIGITS:
+            self.fail(f"Numbers can have {errors.MAX_DIGITS} digits at most.", self.text.find(digits))
+        return int(digits)
+
+    def script(self) -> Script:
+        lines, results, dice = [], 0, 0
+        while True:
+            line = self.line()
+            lines.append(line)
+            results += line.repeats
+            for pool in self.pools:
+                dice += line.repeats * pool.count
+            if results > errors.MAX_RESULTS:
+                raise DiceError(f"One command can give {errors.MAX_RESULTS} results at most.")
+            if dice > errors.MAX_DICE:
+                raise DiceError(errors.TOO_MANY_DICE)
+            if self.at == self.end or not self.take(patterns.SEPARATOR) or self.at == self.end:
+                return Script(lines, self.comment() if self.at < self.end else "")
+            self.pools, self.edges = [], set()
+
+    def line(self) -> Line:
+        repeat = self.take(patterns.REPEAT)
+        repeats = self.number(repeat[1]) if repeat else 1
+        if repeats == 0:
+            self.fail("Repeat a roll at least once.", 0)
+        line = Line(self.sum(0), repeats)
+        if comparison := self.take(patterns.COMPARISON):
+            line.comparison = symbol_of(comparison[1]), self.sum(0)
+        if self.edges:
+            self.roll_first_d20_twice()
+        return line
+
+    def roll_first_d20_twice(self) -> None:
+        pool = next((pool for pool in self.pools if pool.die == "20"), None)
+        if pool is None or pool.count != 1:
+            self.fail("adv and dis need a single d20 in the roll, as in d20+5 adv.")
+        if len(self.edges) == 1:  # both at once cancel
+            pool.count = 2
+            pool.modifiers.append(Select(keep=True, highest="adv" in self.edges, count=1))
+
+    def sum(self, depth: int) -> Node:
+        first = self.term(depth)
+        if self.at == self.end:
+            return first
+        products: list[tuple[str, Node, list[tuple[str, Node]]]] = [("+", first, [])]
+        while operator := self.take(patterns.OPERATOR):
+            symbol, start = _SYMBOLS[operator[1]], self.at
+            term = self.term(depth)
+            if symbol in "+−":
+                products.append((symbol, term, []))
+            elif symbol == "/" and isinstance(term, Constant) and term.value == 0:
+                self.fail("That divides by zero.", start)
+            else:
+                products[-1][2].append((symbol, term))
+        terms = [(symbol, _chain(term, factors) if factors else term) for symbol, term, factors in products]
+        return _chain(terms[0][1], terms[1:])
+
+    def term(self, depth: int) -> Node:
+        negative = False
+        while (atom := self.take(patterns.ATOM)) and atom[6]:
+            negative ^= atom[6] == "-"
+        if atom is None:
+            self.fail("Expected dice or a number here, such as d20 or 3.")
+        count, die, digits, stat, _, _ = atom.groups()
+        node: Node
+        if die:
+            node = self.pool(count, die, atom.start())
+        elif digits:
+            node = Constant(self.number(digits), digits)
+        elif stat:
+            node = self.stat(stat[:3], atom.start())
+        else:
+            node = self.brackets(depth + 1)
+        if negative:
+            node = _wrap(node, "−", sign=-1)
+        return self.trimmings(node) if self.at < self.end and self.text[self.at] not in "+-" else node
+
+    def trimmings(self, node: Node) -> Node:
+        """Take the label and the adv or dis that may follow a term."""
+        label = self.take(patterns.LABEL) or (self.take(patterns.LAST_LABEL) if self.labelled else None)
+        if label:
+            group = label.lastgroup or 0
+            self.labelled |= group == "bare"
+            node = _wrap(node, after=f" [{self.source[label.start(group) : label.end(group)].strip()}]")
+        while edge := self.take(patterns.EDGE):
+            self.edges.add(edge[1][:3])
+        return node
+
+    def brackets(self, depth: int) -> Node:
+        if depth > errors.MAX_DEPTH:
+            self.fail(f"Brackets can nest {errors.MAX_DEPTH} deep at most.")
+        inner = self.sum(depth)
+        if not self.take(patterns.CLOSE):
+            self.fail("A closing bracket is missing.")
+        return _wrap(inner, "(", ")")
+
+    def stat(self, name: str, start: int) -> Constant:
+        if not self.stats:
+            self.fail(f"{name.upper()} needs a character to read it from.", start)
+        if name not in self.stats:
+            self.fail(f"This game has no {name.upper()}; it has {', '.join(self.stats).upper()}.", start)
+        return Constant(self.stats[name], f"{name.upper()} {self.stats[name]}")
+
+    def pool(self, count: str, die: str, start: int) -> Pool:
+        faces = _NAMED_DICE.get(die) or range(1, self.number(die) + 1)
+        if not 1 <= len(faces) <= errors.MAX_SIDES:
+            self.fail(f"A die has from 1 to {errors.MAX_SIDES:,} sides.", start)
+        pool = Pool(self.number(count) if count else 1, faces, die.upper().lstrip("0"), [])
+        if pool.count == 0:
+            self.fail("Roll at least one die.", start)
+        while found := self.take(patterns.MODIFIER):
+            try:
+                pool.modifiers.append(read_modifier(found, pool))
+            except DiceError as error:
+                self.fail(str(error), found.start())
+        self.pools.append(pool)
+        return pool
+
+    def comment(self) -> str:
+        if not self.take(patterns.MARKED_COMMENT):
+            if not self.take(patterns.PLAIN_COMMENT):
+                self.fail("I cannot read this part. If it is a comment, put # before it.")
+            if hidden := patterns.HIDDEN_ROLL.search(self.text, self.at):
+                self.fail(
+                    "This looks like part of the roll, but it is among words. "
+                    "Move it before them, or put # where the comment starts.",
+                    hidden.start(),
+                )
+        return self.source[self.at :].strip()
+
+
+def _wrap(node: Node, before: str = "", after: str = "", sign: int = 1) -> Node:
+    if isinstance(node, Constant):
+        return Constant(sign * node.value, before + node.text + after)
+    return Wrapped(node, before, after, sign)
+
+
+def _chain(first: Node, rest: list[tuple[str, Node]]) -> Node:
+    """Join terms, working out at once whatever has no dice, so that 1/(2-2) fails before any roll."""
+    if not isinstance(first, Constant):
+        return Chain(first, rest) if rest else first
+    value, text = first.value, first.text
+    for symbol, node in rest:
+        if not isinstance(node, Constant):
+            return Chain(first, rest)
+        value, text = calculate(value, symbol, node.value), f"{text} {symbol} {node.text}"
+    return Constant(value, text)

@@ -1,0 +1,48 @@
+"""The spellings of the notation, as regular expressions over lower-cased text."""
+
+import re
+import string
+
+from rules.dice.syntax import STATS
+
+# Character for character, so that a position in the result is a position in what was typed.
+PLAIN = str.maketrans(string.ascii_uppercase + "−–—‑×÷∗’", string.ascii_lowercase + "----x/*'")
+
+_LETTER = r"[^\W\d_]"
+# "kh" is a modifier in "4d6kh" and "4d6khx2", but not in "d20 khan".
+_ENDS = rf"(?:(?!{_LETTER})|(?=(?:k[hl]?|[dp][hl]|r[or]|m[ia]|cs|x)\s*[0-9<>=]))"
+_COMPARE = r">=|<=|==|[<>=≥≤]"
+_STAT = "(?:" + "|".join([*STATS.values(), *STATS]) + f")(?!{_LETTER})"
+_DIE = rf"d\s*(?:[0-9]+|%|f{_ENDS})"
+_EDGE = rf"(?:adv(?:antage)?|dis(?:adv(?:antage)?)?)(?!{_LETTER})"
+_TERM = rf"[\s+-]*(?:[0-9(]|{_DIE}|{_STAT})"
+
+REPEAT = re.compile(rf"\s*([0-9]+)(?:\s*[x#]|\s+(?=[0-9(]))(?=[\s0-9(+*/-]*{_DIE})")
+ATOM = re.compile(rf"\s*(?:([0-9]*)\s*d\s*([0-9]+|%|f{_ENDS})|([0-9]+)|({_STAT})|(\()|([+-]))")
+OPERATOR = re.compile(rf"\s*([+*/-]|x(?={_TERM}))")
+COMPARISON = re.compile(rf"\s*({_COMPARE})")
+CLOSE = re.compile(r"\s*\)")
+SEPARATOR = re.compile(r"\s*;\s*")
+EDGE = re.compile(rf"\s*({_EDGE})")
+
+MODIFIER = re.compile(
+    rf"(?P<bang>!)(?:(?P<bang_test>{_COMPARE})?(?P<bang_face>[0-9]+))?"
+    rf"|\s*(?:(?P<select>k[hl]?|[dp][hl]|d(?=\s*[0-9]))(?:\s*(?P<count>[0-9]+)|{_ENDS})"
+    rf"|(?P<clamp>min?|max?)\s*(?P<limit>[0-9]+)"
+    rf"|(?P<kind>e|r[or]?|cs)(?:\s*(?P<test>{_COMPARE})?\s*(?P<face>[0-9]+|(?<=[<>=])-1)|{_ENDS}))"
+)
+
+_WORD = rf"(?!{_EDGE}|x(?!{_LETTER})){_LETTER}+"
+LABEL = re.compile(
+    r"\s*\[(?P<bracketed>[^\[\]]*)\]"
+    rf"|\s+(?P<bare>{_WORD}(?=\s*(?:[+*/-]{_TERM}|\)|{_COMPARE}))|{_WORD}(?: {_WORD})*(?=\s*;))"
+)
+LAST_LABEL = re.compile(rf"\s+(?P<bare>{_WORD})(?=\s*(?:$|[#!]))")
+
+MARKED_COMMENT = re.compile(r"\s*#|\s*!(?!\s*(?:$|[!<>=]|[0-9]+\s*$))")
+PLAIN_COMMENT = re.compile(r"[,:.]?\s+(?![\s0-9!<>=)\[%^])")
+HIDDEN_ROLL = re.compile(
+    rf"(?<!{_LETTER})(?:d[0-9%]|[0-9]\s*d\s*[0-9f]|{_EDGE}"
+    rf"|(?:k[hl]?|[dp][hl]|r[or]?|e|min?|max?|cs|x)[<>=]*[0-9]|(?:k[hl]|d[hl])(?!{_LETTER}))"
+    rf"|[+*/<>=≥≤-]\s*(?:[0-9]|\(\s*[0-9])|[+-]\s*{_STAT}"
+)
