@@ -9,7 +9,7 @@ from rules.dice.counting import Weights
 from rules.dice.errors import DiceError
 from rules.dice.parser import parse
 from rules.dice.plans import Plan, afford, plan_pool
-from rules.dice.syntax import COMPARISONS, Constant, Line, Node, Pool, Wrapped, calculate
+from rules.dice.syntax import COMPARISONS, Chain, Constant, Line, Node, Pool, Wrapped, calculate
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,7 @@ class Odds:
 
     ways: Weights
     passing: Fraction | None
+    explodes: bool
 
 
 def distribution(text: str) -> dict[int, Fraction]:
@@ -35,13 +36,22 @@ def odds(text: str, stats: Mapping[str, int] | None = None) -> Odds:
     cost = plan.cost + plan.size * (6 + plan.bits / 100)
     if line.comparison is None:
         afford(cost)
-        return Odds(dict(sorted(plan.run().items())), None)
+        return Odds(dict(sorted(plan.run().items())), None, _explodes(line.expression))
     symbol, other = line.comparison
     against = _plan(other)
     afford(cost + against.cost + _pairing_cost(plan, against))
     ways = dict(sorted(plan.run().items()))
     verdicts = counting.combine(ways, against.run(), COMPARISONS[symbol])
-    return Odds(ways, Fraction(verdicts.get(True, 0), sum(verdicts.values())))
+    passing = Fraction(verdicts.get(True, 0), sum(verdicts.values()))
+    return Odds(ways, passing, _explodes(line.expression) or _explodes(other))
+
+
+def _explodes(node: Node) -> bool:
+    if isinstance(node, Pool):
+        return "!" in node.notation()
+    if isinstance(node, Chain):
+        return _explodes(node.first) or any(_explodes(term) for _, term in node.rest)
+    return isinstance(node, Wrapped) and _explodes(node.inner)
 
 
 def single_line(text: str, stats: Mapping[str, int] | None = None) -> Line:

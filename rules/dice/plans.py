@@ -69,11 +69,7 @@ def _score(steps: Sequence[Modifier], face: int) -> int:
 
 def _die_bounds(pool: Pool) -> tuple[int, int, float]:
     """The least and most that one die can add, explosions included, and the bits in its weights."""
-    ends = [
-        pool.faces[0],
-        pool.faces[-1],
-        *(step.limit for step in pool.modifiers if isinstance(step, Clamp)),
-    ]
+    ends = [pool.faces[0], pool.faces[-1], *(step.limit for step in pool.modifiers if isinstance(step, Clamp))]
     low, high = (0, 1) if _matching(pool.modifiers, "cs") else (min(ends), max(ends))
     dice = EXPLOSION_DEPTH + 1 if _matching(pool.modifiers, "!") else 1
     draws = dice * (1 + len(_matching(pool.modifiers, "ro", "rr")))
@@ -136,11 +132,7 @@ def _plan_sum(pool: Pool) -> Plan:
         if explosions:
             rest = pool.modifiers[at + 1 :]
             die = _exploded(
-                die,
-                explosions[0],
-                pool.faces,
-                lambda face: _through({face: 1}, rest, pool.faces),
-                operator.add,
+                die, explosions[0], pool.faces, lambda face: _through({face: 1}, rest, pool.faces), operator.add
             )
         return counting.sum_weighted(pool.count, die) if pool.count > 1 else die
 
@@ -174,7 +166,7 @@ def _plan_hands(pool: Pool) -> Plan:
     sides = len(pool.faces) + sum(isinstance(step, Clamp) for step in pool.modifiers)
     afford(sides * pool.count)
     dice, hands = pool.count, comb(pool.count + sides - 1, pool.count)
-    cost = hands * sides * (8 + dice)
+    cost: float = hands * sides * (8 + dice)
     for step in pool.modifiers:
         afford(cost)
         growth = 1

@@ -1,0 +1,138 @@
+"""Characters, allies and foes. Derived numbers are computed here, never stored."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from rules.effect import Effect, Mod
+from rules.item import Cost, Item, coins, item_name
+from rules.model import Model, Record
+from rules.names import exactly
+
+Kind = Literal["character", "ally", "npc", "minion"]
+Status = Literal["up", "dying", "stable", "dead"]
+
+
+class Turn(Model):
+    """A creature's place in a fight."""
+
+    fight: int
+    initiative: int = 0
+    round: int = 0  # the last round in which its turn came up
+    phase: Literal["waiting", "acting", "ending", "done"] = "waiting"
+    spent: list[Cost] = []
+    moved: int = 0
+    running: bool = False
+
+
+class Creature(Record):
+    name: str
+    kind: Kind
+    owner: int | None = None
+    place: int = 0  # the channel it was made in
+    group: int | None = None
+    kin: str = ""
+    tactic: str = ""
+    notes: str = ""
+    portrait: str = ""
+    secret: bool = False
+    lethal: bool = False
+    retired: bool = False
+
+    scores: dict[str, int]
+    lost: dict[str, int] = {}  # points off each score until a long rest; below zero while it is boosted
+    hp: int
+    base_hp: int
+    armour: int = 0
+    ac: int = 10
+    speed: int = 6
+    slots: int | None = None  # None for the game's usual bag
+
+    status: Status = "up"
+    ko_failures: int = 0
+    injury: int = 0  # percent off the maximum HP
+    holding: int | None = None
+    turn: Turn | None = None
+    items: list[Item] = []
+    effects: list[Effect] = []
+
+    level: int = 1
+    xp: int = 0
+    points: int = 0
+    rewards: list[list[str]] = []  # unspent level choices, each a list of alternatives
+
+    @property
+    def gone(self) -> bool:
+        return self.retired or self.status == "dead"
+
+    @property
+    def ref(self) -> str:
+        """Stands for the creature in a button, where a name might change or pass to another."""
+        return f"#{self.id}"
+
+    @property
+    def foe(self) -> bool:
+        return self.kind in ("npc", "minion")
+
+    @property
+    def acting(self) -> bool:
+        return self.turn is not None and self.turn.phase == "acting"
+
+    def active_effects(self) -> Iterator[Effect]:
+        yield from self.effects
+        for item in self.items:
+            if item.effect and item.passive and all(exactly(need, self.items, item_name) for need in item.requires):
+                yield item.effect
+
+    def modifier(self, key: str) -> int:
+        return sum(effect.modifiers.get(key, 0) for effect in self.active_effects())
+
+    def because(self, *keys: str) -> list[str]:
+        """The names of the effects that switch on any of these modifiers."""
+        return [effect.name for effect in self.active_effects() if any(key in effect.modifiers for key in keys)]
+
+    def current(self, stat: str) -> int:
+        return self.scores[stat] - self.lost.get(stat, 0)
+
+    def set_current(self, stat: str, score: int) -> None:
+        self.lost = {key: lost for key, lost in (self.lost | {stat: self.scores[stat] - score}).items() if lost}
+
+    def score(self, stat: str) -> int:
+        return self.current(stat) + self.modifier(stat)
+
+    @property
+    def max_hp(self) -> int:
+        full = max(1, self.base_hp + self.modifier(Mod.HP))
+        return full - full * self.injury // 100
+
+    @property
+    def coin(self) -> int:
+        return sum(item.quantity for item in self.items if item.category == "coin")
+
+    @coin.setter
+    def coin(self, amount: int) -> None:
+        self.items = [item for item in self.items if item.category != "coin"] + [coins(amount)] * (amount > 0)
+
+    @property
+    def helpless(self) -> str:
+        """Why it cannot act, or nothing if it can."""
+        if self.gone:
+            return "dead" if self.status == "dead" else "retired" if self.kind == "character" else "gone"
+        if self.status != "up":
+            return "unconscious"
+        for stat, state in (("dex", "paralysed"), ("wil", "catatonic")):
+            if stat in self.lost and self.current(stat) == 0:
+                return state
+        return next(iter(self.because(Mod.NO_ACTIONS)), "")
+
+    @property
+    def health(self) -> str:
+        """All that players learn of a hidden foe's numbers."""
+        if self.status != "up":
+            return "dead" if self.status == "dead" else "down"
+        if self.lost.get("str", 0) > 0 or self.hp * 2 <= self.max_hp:
+            return "badly hurt"
+        return "hurt" if self.hp < self.max_hp else "unhurt"
+
+
+def creature_name(creature: Creature) -> str:
+    return creature.name

@@ -1,0 +1,28 @@
+"""What each audience may see of an outcome. A foe's numbers are hidden here and nowhere else."""
+
+from dataclasses import dataclass
+
+from rules.outcome import Outcome, Rolled
+
+
+@dataclass(frozen=True)
+class Sight:
+    veiled: bool = False
+    private: bool = False
+
+
+def as_seen(outcome: Outcome, sight: Sight) -> Outcome:
+    shown = {"always": True, "numbers": not sight.veiled, "words": sight.veiled, "private": sight.private}
+    events = [event for event in outcome.events if shown[event.shown]]
+    return outcome.model_copy(
+        update={"events": [_veil(e) if sight.veiled and isinstance(e, Rolled) else e for e in events]}
+    )
+
+
+def _veil(roll: Rolled) -> Rolled:
+    """A foe's roll keeps its verdict or, if it has none, its total."""
+    if roll.by_foe and roll.verdict:
+        return roll.model_copy(update={"working": "", "total": 0, "against": ""})
+    if roll.by_foe:
+        return roll.model_copy(update={"working": str(roll.total), "against": ""})
+    return roll.model_copy(update={"against": ""}) if roll.against_foe else roll
