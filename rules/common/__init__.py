@@ -1,0 +1,1 @@
+"""The rules that do not depend on the game."""

@@ -1,0 +1,111 @@
+"""The state of a fight, and the buttons that play it."""
+
+from dataclasses import replace
+
+from rules.actions.base import Offer
+from rules.actions.combat import Attack
+from rules.actions.creatures import ShowSheet
+from rules.actions.fights import EndFight, JoinFight, Pass, ShowFight, TurnMenu, TurnScreen
+from rules.common.fights import current_fight
+from rules.common.sheets import summary
+from rules.creature import Creature
+from rules.effect import Mod
+from rules.grid import square_name
+from rules.page import Page
+from rules.records import Fight
+from rules.scene import Scene
+from rules.table import Table
+from rules.targets import opponents
+from rules.text import counted, listed
+from rules.tokens import map_picture
+
+_MARKS = {"acting": "▶", "ending": "✓", "done": "✓", "waiting": "▹"}
+
+
+def board(scene: Scene, fight: Fight, *, public: bool) -> Page:
+    table = scene.table
+    page = Page(
+        f"Round {fight.round}: waiting for {listed((c.name for c in table.awaited(fight)), most=5)}", public=public
+    )
+    chart = table.map_in(fight.place)
+    for creature in table.combatants(fight):
+        assert creature.turn is not None
+        facts = [summary(scene, creature, public=public)]
+        if chart and creature.id in chart.tokens:
+            facts.append(square_name(chart.tokens[creature.id]))
+        if creature.acting:
+            facts.append(left_to_spend(scene, creature, public=public))
+        rolled = f"{creature.turn.initiative} " if scene.game.initiative else ""
+        page.lines.append(f"{_MARKS[creature.turn.phase]} {rolled}{' · '.join(facts)}")
+    page.picture = map_picture(scene, chart, public=public) if chart else None
+    page.offers = turn_buttons(table, fight)
+    if fight.stalled:
+        page.title = f"Round {fight.round}: {'nobody can act' if fight.order else 'nobody is here yet'}"
+        page.lines.append("The fight has stopped until someone can act. Use /fight add, skip or end.")
+    return page
+
+
+def speed_left(creature: Creature) -> int:
+    speed = max(0, creature.speed + creature.modifier(Mod.SPEED))
+    return max(0, speed * (1 + creature.turn.running) - creature.turn.moved) if creature.turn else speed
+
+
+def left_to_spend(scene: Scene, creature: Creature, *, public: bool) -> str:
+    spent = [*(creature.turn.spent if creature.turn else ()), *["main"] * bool(creature.modifier(Mod.NO_MAIN))]
+    left: list[str] = [cost for cost in scene.game.costs if cost not in (*spent, "swap", "free")]
+    if "bonus" not in scene.game.costs:
+        left = ["an action"] * len(left)
+    if "speed" in scene.game.numbers and not scene.veiled(creature, public=public) and speed_left(creature):
+        left.append(counted(speed_left(creature), "square"))
+    return f"has {', '.join(left) or 'nothing left'}"
+
+
+def turn_buttons(table: Table, fight: Fight) -> list[Offer]:
+    stamp = fight.opened
+    if fight.stalled:
+        return [Offer("Join", JoinFight(fight=fight.id)), Offer("End fight", EndFight(fight=fight.id), "primary")]
+    awaited = table.awaited(fight)
+    many_foes = len(awaited) > 1 and all(creature.kind != "character" for creature in awaited)
+    return [
+        Offer("Attack", TurnScreen(stamp=stamp) if many_foes else Attack(stamp=stamp), "primary"),
+        Offer("Other", TurnMenu(stamp=stamp)),
+        Offer("Pass", Pass(stamp=stamp)),
+        Offer("My sheet", ShowSheet()),
+    ]
+
+
+def show_fight(scene: Scene, query: ShowFight) -> Page:
+    return board(scene, current_fight(scene), public=query.public)
+
+
+def turn_menu(scene: Scene, query: TurnMenu) -> Page:
+    actor = scene.able_actor()
+    offers = [Offer("Attack", Attack(), "primary"), *scene.game.turn_menu(scene, actor), Offer("End turn", Pass())]
+    return Page(
+        f"{actor.name}'s turn",
+        menu=True,
+        lines=[summary(scene, actor, public=False), left_to_spend(scene, actor, public=False).capitalize()],
+        offers=[replace(offer, action=offer.action.but(who=actor.ref, stamp=query.stamp)) for offer in offers],
+    )
+
+
+def turn_screen(scene: Scene, query: TurnScreen) -> Page:
+    """Takes the waiting creatures one at a time, with a button for each target."""
+    fight = current_fight(scene)
+    waiting, stamp = scene.waiting_on_caller(fight), fight.opened
+    fresh = [creature for creature in waiting if creature.turn and "main" not in creature.turn.spent]
+    page = Page(f"{fresh[0].name} attacks…" if fresh else "Anything else?", menu=True)
+    page.lines = [f"{summary(scene, c, public=False)} · {left_to_spend(scene, c, public=False)}" for c in waiting]
+    for actor in fresh[:1]:
+        page.lines += [f"Tactic: {actor.tactic}"] * bool(actor.tactic and not scene.veiled(actor))
+        page.offers = [
+            Offer(f"{target.name} ({target.health})", Attack(who=actor.ref, target=target.ref, stamp=stamp), "primary")
+            for target in opponents(scene, actor)
+        ]
+    page.offers.append(Offer("Other", TurnMenu(stamp=stamp)))
+    if len(waiting) > 1:
+        page.offers += [Offer(f"Pass {actor.name}", Pass(who=actor.ref, stamp=stamp)) for actor in fresh[:1]]
+        page.offers.append(Offer("End all their turns", Pass(stamp=stamp, everyone=True)))
+    else:
+        page.offers.append(Offer("End turn", Pass(who=waiting[0].ref, stamp=stamp)))
+    return page

@@ -1,0 +1,181 @@
+"""Moving items between creatures, chests and the ground."""
+
+from typing import Literal
+
+from rules import limits
+from rules.actions.belongings import Drop, Equip, Give, Handling, ListItems, SetChest, Stash, Take, Trade
+from rules.bags import bag, owned, part_with, put, receive, slots_of, spare
+from rules.common.sheets import item_line
+from rules.creature import Creature
+from rules.errors import RuleError
+from rules.item import Item, add_to, item_name, take_from
+from rules.names import exactly, pick
+from rules.records import Store
+from rules.requests import ask, choice
+from rules.scene import Scene
+from rules.targets import aim
+from rules.turns import spend
+
+
+def _amount(action: Handling, item: Item, *, whole_stack: bool = False) -> int:
+    return action.quantity or (item.quantity if whole_stack else 1)
+
+
+def give(scene: Scene, action: Give) -> None:
+    actor = scene.able_actor()
+    item, receiver = spare(actor, action.item), aim(scene, actor, action.to)
+    spend(scene, actor, "bonus")
+    gift = take_from(actor.items, item, _amount(action, item))
+    receive(scene, receiver, gift)
+    scene.announce(f"{actor.name} gives {receiver.name} {gift.label()}")
+
+
+def drop(scene: Scene, action: Drop) -> None:
+    actor = scene.able_actor()
+    item = spare(actor, action.item)
+    dropped = take_from(actor.items, item, _amount(action, item))
+    put(scene.table.ground(), dropped)
+    scene.announce(f"{actor.name} drops {dropped.label()}")
+    scene.offer("Pick it up", Take(item=dropped.name, quantity=dropped.quantity))
+
+
+def open_store(scene: Scene, kind: str, name: str | None) -> Store:
+    """The chest or shop named, or the only one open."""
+    stores = [store for store in scene.table.stores if store.kind == kind]
+    how = "/item chest" if kind == "chest" else "/shop stock"
+    if name is None:
+        if not (reachable := [(store.name, store.name, store) for store in stores if store.open]):
+            raise RuleError(f"No {kind} is open. The GM opens one with {how}.")
+        return scene.choose(f"Which {kind}?", kind, reachable)
+    store = pick(name, stores, f"There is no {kind} called {{}}.", lambda store: store.name)
+    if not store.open:
+        scene.forbid(f"{store.name} is shut. The GM opens it with {how}.", routine=True)
+    return store
+
+
+def named_store(scene: Scene, kind: Literal["chest", "shop"], name: str) -> Store:
+    """The chest or shop of that name, made if it is new."""
+    stores = [store for store in scene.table.stores if store.kind == kind]
+    if store := exactly(name, stores, lambda store: store.name):
+        return store
+    if len(stores) >= limits.STORES:
+        raise RuleError(f"A campaign can have {limits.STORES} {kind}s. Remove one first.")
+    return scene.table.stores.add(Store(name=name, kind=kind))
+
+
+def stash(scene: Scene, action: Stash) -> None:
+    actor = scene.able_actor()
+    item, chest = spare(actor, action.item), open_store(scene, "chest", action.chest)
+    spend(scene, actor, "bonus")
+    stored = take_from(actor.items, item, _amount(action, item, whole_stack=True))
+    put(chest, stored)
+    scene.announce(f"{actor.name} puts {stored.label()} in {chest.name}")
+
+
+def take(scene: Scene, action: Take) -> None:
+    actor = scene.able_actor()
+    store = open_store(scene, "chest", action.chest) if action.chest else scene.table.ground()
+    if action.chest is None and not exactly(action.item, store.items, item_name):
+        chests = (each for each in scene.table.stores if each.kind == "chest" and each.open)
+        store = next((chest for chest in chests if exactly(action.item, chest.items, item_name)), store)
+    item = pick(action.item, store.items, f"There is no {{}} to take from {store.name}.", item_name)
+    spend(scene, actor, "bonus")
+    taken = take_from(store.items, item, _amount(action, item, whole_stack=True))
+    receive(scene, actor, taken)
+    require_room(scene, actor)
+    scene.then = ListItems(who=store.name)
+    scene.announce(f"{actor.name} takes {taken.label()} from {store.name}")
+
+
+def require_room(scene: Scene, creature: Creature) -> None:
+    if len(bag(creature)) > slots_of(scene, creature):
+        raise RuleError(f"{creature.name}'s bag is full. Make room with /item drop, store or equip.")
+
+
+def set_chest(scene: Scene, action: SetChest) -> None:
+    chest = named_store(scene, "chest", action.name)
+    if action.remove:
+        if chest.items:
+            raise RuleError(f"{chest.name} is not empty. Take everything out first.")
+        scene.table.stores.remove(chest)
+    chest.open = action.open
+    scene.announce(f"{chest.name} is {'removed' if action.remove else 'open' if chest.open else 'shut'}")
+    if chest.open and not action.remove:
+        scene.offer("Look inside", ListItems(who=chest.name))
+
+
+def trade(scene: Scene, action: Trade) -> None:
+    """Proposed by one side, then run again as the other side's answer."""
+    actor = scene.able_actor()
+    other = scene.find(action.to)
+    if other is actor or scene.veiled(other):
+        raise RuleError("Trade with another member of the party, or use a /shop.")
+    if actor.turn or other.turn:
+        raise RuleError("There is no time to trade in a fight. /item give costs a bonus action.")
+    mine, theirs = spare(actor, action.item), spare(other, action.want)
+    quantity = _amount(action, mine)
+    if scene.granted:
+        given, taken = (part_with(scene, actor, mine, quantity), part_with(scene, other, theirs, action.want_quantity))
+        receive(scene, other, given)
+        receive(scene, actor, taken)
+        scene.announce(f"{actor.name} and {other.name} trade", "good")
+        return
+    given, taken = (
+        take_from([item], item.model_copy(), count)
+        for item, count in ((mine, quantity), (theirs, action.want_quantity))
+    )
+    scene.announce(f"{actor.name} offers {other.name} a trade")
+    deal = action.but(who=actor.ref, to=other.ref, item=mine.name, want=theirs.name, say=None)
+    choices = [choice("Accept", deal, other.owner), choice("Decline", user=other.owner)]
+    ask(scene, f"{item_line(given)} for {item_line(taken)}.", choices, for_gm=other.owner is None)
+
+
+def equip(scene: Scene, action: Equip) -> None:
+    actor = scene.able_actor()
+    wearable = [item for item in actor.items if _slot(item)]
+    wearable.sort(key=lambda item: item.equipped != action.off)
+    if action.item is not None:
+        named = owned(actor, action.item)
+        item = exactly(named.name, wearable, item_name)
+        if item is None:
+            raise RuleError(f"{named.name} is not something to wear or wield. Try /use.")
+    elif answers := {item.name: (item.name, item.name, item) for item in wearable if not item.equipped}:
+        item = scene.choose("Equip what?", "item", list(answers.values()))
+    else:
+        raise RuleError(f"{actor.name} has nothing else to equip.")
+    if item.equipped != action.off:
+        raise RuleError(f"{item.name} is {'not' if action.off else 'already'} equipped.")
+    if action.off:
+        spend(scene, actor, "free" if item.attacks else "bonus")
+        _stow(actor, item)
+        scene.announce(f"{actor.name} puts away {item.name}")
+    else:
+        scene.announce(f"{actor.name} equips {take_up(scene, actor, item).name}")
+        scene.note(item_line(item.model_copy(update={"quantity": 1})), actor)
+
+
+def _slot(item: Item) -> str:
+    """Two things with one slot cannot both be equipped."""
+    if item.innate:
+        return ""
+    slots = {"armour": item.part or "body", "ammo": f"ammo {item.ammo}", "jewellery": f"jewel {item.name}"}
+    return slots.get(item.category) or ("hand" if item.attacks else "")
+
+
+def take_up(scene: Scene, actor: Creature, item: Item) -> Item:
+    """Equip an item in place of whatever had its slot, and give back the one now in use."""
+    spend(scene, actor, "free" if item.category == "ammo" else "swap" if item.attacks else "bonus")
+    for other in list(actor.items):
+        if other.equipped and _slot(other) == _slot(item):
+            _stow(actor, other)
+    if sum(other.equipped for other in actor.items) >= limits.WORN:
+        raise RuleError(f"{actor.name} can have {limits.WORN} things equipped. Take one off first.")
+    if item.quantity > 1 and item.category != "ammo":
+        item = take_from(actor.items, item, 1)
+        actor.items.append(item)
+    item.equipped = True
+    return item
+
+
+def _stow(actor: Creature, item: Item) -> None:
+    add_to(actor.items, take_from(actor.items, item, item.quantity))

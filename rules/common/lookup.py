@@ -1,0 +1,44 @@
+"""Finding a rule by whatever a player calls it."""
+
+from rules.actions.base import Offer
+from rules.actions.campaign import ShowRule
+from rules.errors import RuleError
+from rules.names import fold, ranked
+from rules.page import Page
+from rules.ruleset import Ruleset
+from rules.scene import Scene
+from rules.text import quoted
+from rules.topics import Topic
+
+
+def search_topics(game: Ruleset, typed: str) -> list[Topic]:
+    """Best first: by title or another name, and only then by the words of the text."""
+    names = [(name, topic) for topic in game.topics for name in (topic.title, *topic.also, *topic.settings)]
+    wanted = fold(typed).removeprefix("/")
+    found = [topic for name, topic in names if wanted in (fold(name), fold(name) + "s")]
+    found += [topic for topic in game.topics if wanted in topic.commands]
+    found += [topic for _, topic in ranked(wanted, names, lambda pair: pair[0])]
+    found += [topic for topic in game.topics if wanted in fold(f"{topic.rule} {topic.ruling}")]
+    return list({topic.title: topic for topic in found}.values())
+
+
+def show_rule(scene: Scene, query: ShowRule) -> Page:
+    game = scene.game
+    if not query.topic:
+        titles = sorted(topic.title for topic in game.topics)
+        return Page(f"{game.title} rules", ["Pick a topic."], offers=[Offer(t, query.but(topic=t)) for t in titles])
+    found = search_topics(game, query.topic)
+    if not found:
+        raise RuleError(
+            f"{game.title} has nothing on {quoted(query.topic)}.", [Offer("All topics", query.but(topic=None))]
+        )
+    topic = found[0]
+    page = Page(f"{topic.title} ({game.title})")
+    page.sections = {
+        "The rule": [topic.rule],
+        "Our ruling": [topic.ruling],
+        "In this campaign": [f"{s.name}: {scene.setting(s)}" for s in game.settings if s.name in topic.settings],
+        "Commands": [" · ".join(f"/{command}" for command in topic.commands)],
+    }
+    page.offers = [Offer(other.title, query.but(topic=other.title)) for other in found[1:3]]
+    return page

@@ -1,0 +1,111 @@
+"""Items from a CSV file, however a spreadsheet chose to save it."""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from io import StringIO
+
+from rules import limits
+from rules.common.item_fields import COLUMNS, build_item, standard
+from rules.errors import RuleError
+from rules.item import Item
+from rules.names import fold
+from rules.ruleset import Ruleset
+from rules.text import listed, within
+
+MAX_BYTES = 500_000
+_HEADER_WITHIN = 20
+_ROWS_REPORTED = 8
+
+TEMPLATE = (
+    ",".join(COLUMNS[:-3] + COLUMNS[-2:])
+    + """
+Boar spear,weapon,12,d8,piercing,2,2,,,8,,,,,,,,,,A long spear with a crossbar,
+Fire arrows,ammo,0.5,d4,,,,arrow,,,,,,,,burning,2,,,,
+Iron greaves,armour,20,,,,,,,10,2,legs,,,,,,,,,
+Willow tea,medicine,4,,,,,,,,,,d4,fever,,,,,,,
+Ember ring,jewellery,90,,,,,,,,,,,,"cha +2, resist fire",,,,,Always warm,Stolen from the abbey
+"""
+).replace("\n", "\r\n")
+
+
+def decode(data: bytes) -> str:
+    """Text in any encoding that an editor or a spreadsheet is likely to have used."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise RuleError("That is a workbook or an archive, not text. In a spreadsheet, choose Save As, then CSV.")
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8", "cp1252"]
+    for encoding in encodings:
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text.lstrip("\ufeff").rstrip("\x1a")
+    raise RuleError("That file is not text that I can read. Save it as UTF-8.")
+
+
+def read_items(game: Ruleset, data: bytes) -> tuple[list[Item], list[str]]:
+    """Every row as an item, and the columns that were not used. One bad row refuses the whole file."""
+    header, rows = _split(decode(data))
+    columns = [standard(re.sub(r"\(.*\)", "", cell)) for cell in header]
+    if twice := [name for name, count in Counter(columns).items() if count > 1 and name in COLUMNS]:
+        raise RuleError(f"The header has more than one {listed(twice)} column.")
+    within(len(rows), "The number of items in the file", 1, limits.CATALOGUE)
+    items: dict[str, Item] = {}
+    faults = []
+    for number, row in rows:
+        try:
+            item = _read_row(game, columns, row)
+            if items.setdefault(fold(item.name), item) != item:
+                raise RuleError(f"{item.name} is in the file twice, with different details.")
+        except RuleError as error:
+            faults.append(f"Row {number}: {error}")
+    if faults:
+        more = [f"…and {len(faults) - _ROWS_REPORTED} more."] * (len(faults) > _ROWS_REPORTED)
+        raise RuleError("\n".join(["Nothing was imported.", *faults[:_ROWS_REPORTED], *more]))
+    unused = [cell.strip() for cell, name in zip(header, columns, strict=True) if name and name not in COLUMNS]
+    return list(items.values()), unused
+
+
+def _read_row(game: Ruleset, columns: Sequence[str], row: Sequence[str]) -> Item:
+    if any(cell.strip() for cell in row[len(columns) :]):
+        raise RuleError("It has more cells than the header. Put quotation marks around text with commas in it.")
+    # Spreadsheets put an apostrophe before a cell that would otherwise be read as a formula.
+    cells = (re.sub(r"^\s*'(?=[+=@\d-])", "", cell) for cell in row)
+    fields = {name: cell for name, cell in zip(columns, cells, strict=False) if name in COLUMNS}
+    if not fields.get("name", "").strip():
+        raise RuleError("It has no name.")
+    return build_item(game.stats, Item(name=""), fields)
+
+
+def _split(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The header and the numbered rows under it. The right delimiter is the one that finds the most columns."""
+    best: tuple[int, int, str] | None = None
+    for delimiter in ",;\t|":
+        with suppress(csv.Error):
+            for index, row in zip(range(_HEADER_WITHIN), _reader(text, delimiter), strict=False):
+                known = {standard(cell) for cell in row} & set(COLUMNS)
+                if "name" in known and (best is None or len(known) > best[0]):
+                    best = len(known), index, delimiter
+    if best is None:
+        raise RuleError("I found no header row with a name column. /item import with no file gives a template.")
+    _, index, delimiter = best
+    rows: list[list[str]] = []
+    try:
+        rows.extend(_reader(text, delimiter))
+    except csv.Error as error:
+        raise RuleError(f"Nothing was imported. Row {len(rows) + 1} has a quotation mark out of place.") from error
+    below = enumerate(rows[index + 1 :], index + 2)
+    return rows[index], [(number, row) for number, row in below if "".join(row).strip() and row != rows[index]]
+
+
+def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
+    text = re.sub(r'"[ ]+(?=[,;\t|\r\n])', '"', text)
+    return csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)

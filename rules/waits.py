@@ -1,0 +1,78 @@
+"""What the table is waiting for, and how to chase it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from rules.actions.base import Offer
+from rules.actions.fights import Away, Skip, TurnMenu
+from rules.common.board import turn_buttons
+from rules.page import Page
+from rules.records import Fight, Request
+from rules.requests import awaited_users, open_choices, request_offers
+from rules.seat import Seat
+from rules.table import Table
+from rules.text import listed
+
+
+@dataclass(frozen=True)
+class Wait:
+    key: str  # changes whenever the waiting starts afresh
+    subject: Fight | Request
+
+
+def fight_awaits(table: Table, fight: Fight) -> list[int]:
+    """The members whom a fight is waiting for. Foes, and a stopped fight, are the GMs'."""
+    users: list[int] = [*table.campaign.gms] if fight.stalled else []
+    for creature in table.awaited(fight):
+        users += [creature.owner] if creature.owner else table.campaign.gms
+    return list(dict.fromkeys(users))
+
+
+def waits(table: Table) -> list[Wait]:
+    turns = [Wait(f"fight {fight.id} {fight.opened}", fight) for fight in table.fights if not fight.stalled]
+    return turns + [Wait(f"request {request.id}", request) for request in table.requests if request.each]
+
+
+def chase(table: Table, key: str, *, again: bool) -> tuple[Fight | Request, Page, list[int]] | None:
+    """A reminder to whoever is awaited or, the second time, the GM's ways to move on without them."""
+    subject = next((wait.subject for wait in waits(table) if wait.key == key), None)
+    if subject is None:
+        return None
+    if isinstance(subject, Request):
+        names = listed(option.label for _, option in open_choices(subject))
+        page = Page(f"Still to answer: {names}", [subject.prompt], offers=request_offers(subject))
+        if again:
+            page.lines.append("The GM can answer for them with these buttons.")
+        return subject, page, table.campaign.gms if again else awaited_users(table, subject)
+    awaited, stamp = table.awaited(subject), subject.opened
+    page = Page(f"Still waiting for {listed(c.name for c in awaited)}", [f"Round {subject.round}."])
+    if not again:
+        page.offers = turn_buttons(table, subject)
+        return subject, page, fight_awaits(table, subject)
+    page.lines.append("They have had a reminder. Play can go on without them.")
+    page.offers = [Offer("Act for them", TurnMenu(stamp=stamp), "primary"), Offer("Skip", Skip(stamp=stamp))]
+    if not table.campaign.gms:
+        del page.offers[0]
+    if any(creature.owner for creature in awaited):
+        page.offers.append(Offer("Mark away", Away(stamp=stamp, away=True)))
+    return subject, page, table.campaign.gms
+
+
+def wanted_of(seat: Seat, places: Collection[int]) -> tuple[list[tuple[str, int]], list[Offer]]:
+    """What the table wants of one member, each with its channel, and the buttons that would do it."""
+    table, user = seat.table, seat.caller.user
+    wanted: list[tuple[str, int]] = []
+    offers: list[Offer] = []
+    for fight in table.fights:
+        if user in fight_awaits(table, fight):
+            names = listed(creature.name for creature in table.awaited(fight) if seat.controls(creature))
+            wanted.append(("A fight has stopped." if fight.stalled else f"It is the turn of {names}.", fight.place))
+            offers = offers or turn_buttons(table, fight)
+    for request in table.requests:
+        if request.place in places and user in awaited_users(table, request):
+            wanted.append((request.prompt, request.place))
+            offers += request_offers(request, user)
+    for character in table.characters(user):
+        if character.points or character.rewards:
+            wanted.append((f"{character.name} has level rewards to spend: /character level.", 0))
+    return wanted, offers
