@@ -1,0 +1,96 @@
+"""The d20 roll that everything else is built on."""
+
+from dataclasses import dataclass
+
+from rules.actions.rolls import Check, Luck, Save
+from rules.common.rolls import announce_test, roll_luck, roller, saver
+from rules.conditions import trigger
+from rules.creature import Creature
+from rules.d20.settings import DEFAULT_DC
+from rules.effect import Mod
+from rules.errors import RuleError
+from rules.item import Item, Part
+from rules.journal import Throw
+from rules.scene import Scene
+from rules.targets import Edge, action_edge, declared_edge
+
+
+def bonus(creature: Creature, stat: str) -> int:
+    return (creature.score(stat) - 10) // 2
+
+
+def armour_class(creature: Creature, part: Part | None = None) -> int:
+    base = creature.ac + creature.modifier(Mod.AC)
+    if part is None:
+        return base + bonus(creature, "con")
+    return base + sum(item.armour for item in worn_on(creature, part))
+
+
+def worn_on(creature: Creature, part: Part) -> list[Item]:
+    return [i for i in creature.items if i.equipped and i.category == "armour" and (i.part or "body") == part]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    natural: int
+    throw: Throw  # with the bonus added
+
+    def reaches(self, target: int) -> bool:
+        return self.natural == 20 or (self.natural != 1 and self.throw.total >= target)
+
+    def verdict(self, word: str) -> str:
+        return f"{word}, natural {self.natural}" if self.natural in (1, 20) else word
+
+
+def roll_d20(scene: Scene, purpose: str, added: int, edge: Edge | None = None) -> Attempt:
+    throw = scene.roll({1: "2d20kh1", 0: "d20", -1: "2d20kl1"}[edge.sign if edge else 0], purpose)
+    working = f"{throw.working} {'+' if added > 0 else '−'} {abs(added)}" if added else throw.working
+    return Attempt(throw.total, throw.model_copy(update={"total": throw.total + added, "working": working}))
+
+
+def attempt(scene: Scene, actor: Creature, stat: str, mode: str | None) -> tuple[Attempt, Edge]:
+    """A check or a manoeuvre, which spends any advantage or disadvantage that the actor holds."""
+    edge = action_edge(scene, actor, mode)
+    rolled = roll_d20(scene, stat, bonus(actor, stat) + actor.modifier(Mod.CHECKS), edge)
+    trigger(scene, actor, "action")
+    return rolled, edge
+
+
+def check_against(
+    scene: Scene, actor: Creature, stat: str, mode: str | None, number: int, defender: Creature | None = None
+) -> Attempt:
+    rolled, edge = attempt(scene, actor, stat, mode)
+    verdict = rolled.verdict("PASS" if rolled.reaches(number) else "FAIL")
+    scene.show_roll(
+        stat.upper(), rolled.throw, f"vs {'AC' if defender else 'DC'} {number}", verdict, by=actor, at=defender
+    )
+    edge.explain(scene)
+    return rolled
+
+
+def test(scene: Scene, action: Save) -> None:
+    """A save or a check. A save resists something, so it spends no advantage."""
+    stat, dc = scene.stat(action.stat), action.dc or int(scene.setting(DEFAULT_DC))
+    actor = saver(scene, action) if action.score is None else roller(scene)
+    edge = declared_edge(scene, action.mode)
+    if action.dc:
+        scene.note(f"Declared DC: {dc}.")
+    if actor and action.score is None and isinstance(action, Check):
+        rolled = check_against(scene, actor, stat, action.mode, dc)
+    else:
+        if actor and action.score is None:
+            added = bonus(actor, stat) + actor.modifier(Mod.SAVES)
+        else:
+            added = ((action.score or 0) - 10) // 2
+            scene.note(f"Declared score: {action.score}.", actor)
+        rolled = roll_d20(scene, stat, added, edge)
+        verdict = rolled.verdict("PASS" if rolled.reaches(dc) else "FAIL")
+        scene.show_roll(stat.upper(), rolled.throw, f"vs DC {dc}", verdict, by=actor)
+        edge.explain(scene)
+    announce_test(scene, action, actor, stat, rolled.reaches(dc))
+
+
+def luck(scene: Scene, action: Luck) -> None:
+    if action.lockbox:
+        raise RuleError("d20 has no lock-boxes. Ammo is an item: /shop buy or /item add.")
+    roll_luck(scene, action)

@@ -1,0 +1,135 @@
+"""Shops, and repairs. Totals are whole coins: rounded up to buy and down to sell."""
+
+import math
+from fractions import Fraction
+
+from rules.actions.base import Offer
+from rules.actions.belongings import Buy, Repair, Sell, ShowShop, Stock
+from rules.bags import owned, part_with, pay, put, receive, set_coin, spare
+from rules.common.catalogue import catalogue, paged
+from rules.common.handling import named_store, open_store
+from rules.common.item_fields import read_price
+from rules.common.sheets import item_line
+from rules.creature import Creature
+from rules.errors import RuleError
+from rules.item import Item, item_name, take_from
+from rules.names import is_named, pick
+from rules.outcome import Changed
+from rules.page import Page
+from rules.records import Store
+from rules.scene import Scene
+from rules.text import pieces
+from rules.turns import spend
+
+# The share of its price that it costs to mend a wholly worn item.
+_REPAIR_SHARE = {"jewellery": Fraction(1), "armour": Fraction(3, 4)}
+
+
+def _value(shop: Store, item: Item, quantity: int = 1) -> Fraction:
+    return Fraction(str(item.price)) * quantity * shop.prices / 100
+
+
+def _customer(scene: Scene) -> Creature:
+    actor = scene.able_actor()
+    if actor.turn:
+        scene.forbid(f"{actor.name} is in a fight. The shops will have to wait.")
+    return actor
+
+
+def stock(scene: Scene, action: Stock) -> None:
+    shop = named_store(scene, "shop", action.shop)
+    if action.remove:
+        scene.table.stores.remove(shop)
+        scene.announce(f"{shop.name} closes for good")
+        return
+    scene.announce(f"{shop.name} is stocked" if action.item else f"{shop.name} is ready")
+    if action.prices is not None:
+        scene.tell(Changed(who=shop.name, what="prices", before=f"{shop.prices}%", after=f"{action.prices}%"))
+        shop.prices = action.prices
+    if action.open is not None:
+        shop.open = action.open
+        scene.announce(f"{shop.name} is {'open' if shop.open else 'shut'}")
+    for name in pieces(action.item or ""):
+        known = [*shop.items, *(item for item in catalogue(scene) if item.category != "coin" and not item.innate)]
+        item = pick(name, known, "The catalogue has no {}. Define it with /item add first.", item_name)
+        shop.items = [other for other in shop.items if other is not item]
+        price = item.price if action.price is None else read_price(action.price)
+        if action.quantity:
+            put(shop, item.model_copy(update={"quantity": action.quantity, "price": price}, deep=True))
+        scene.note(f"{item.name}: {action.quantity:,} in stock")
+    scene.offer("Browse", ShowShop(shop=shop.name), primary=True)
+
+
+def show_shop(scene: Scene, query: ShowShop) -> Page:
+    shop, customer = open_store(scene, "shop", query.shop), scene.own_character()
+    page = Page(shop.name, [f"Prices are {shop.prices}% of the usual. The shop buys at half."])
+    if customer:
+        page.lines.append(f"{customer.name} has {customer.coin:,} coin.")
+    shown = paged(
+        page,
+        shop.items,
+        query.but(shop=shop.name),
+        lambda i: f"{item_line(i, full=True)} · {float(_value(shop, i)):,.10g} coin",
+    )
+    page.offers += {
+        item.name: Offer(f"Buy {item.name}", Buy(item=item.name, shop=shop.name)) for item in shown
+    }.values()
+    return page
+
+
+def buy(scene: Scene, action: Buy) -> None:
+    actor, quantity = _customer(scene), action.quantity or 1
+    sellers = [
+        s for s in scene.table.stores if s.kind == "shop" and s.open and is_named(action.item, s.items, item_name)
+    ]
+    shop = sellers[0] if action.shop is None and len(sellers) == 1 else open_store(scene, "shop", action.shop)
+    item = pick(action.item, shop.items, f"{shop.name} has no {{}} in stock.", item_name)
+    bought, cost = take_from(shop.items, item, quantity), math.ceil(_value(shop, item, quantity))
+    pay(scene, actor, cost, bought.label())
+    receive(scene, actor, bought)
+    if bought.category == "illegal" or bought.has("illegal"):
+        scene.note(f"⚠ {bought.name} is illegal.")
+    scene.then = ShowShop(shop=shop.name)
+    scene.announce(f"{actor.name} buys {bought.label()} for {cost:,} coin", "good")
+
+
+def sell(scene: Scene, action: Sell) -> None:
+    actor = _customer(scene)
+    item, shop = spare(actor, action.item), open_store(scene, "shop", action.shop)
+    if item.category == "coin":
+        raise RuleError("Nobody buys coin.")
+    sold = part_with(scene, actor, item, action.quantity or 1)
+    paid = math.floor(_value(shop, sold, sold.quantity) * (1 - _worn_share(sold)) / 2)
+    if paid == 0:
+        raise RuleError(f"{shop.name} would pay nothing for {sold.label()}. Sell more at once, or /item drop it.")
+    put(shop, sold)
+    set_coin(scene, actor, actor.coin + paid)
+    scene.announce(f"{actor.name} sells {sold.label()} for {paid:,} coin", "good")
+
+
+def _worn_share(item: Item) -> Fraction:
+    return Fraction(item.wear, item.durability or 1)
+
+
+def repair(scene: Scene, action: Repair) -> None:
+    """A weapon can be patched anywhere, a point at a time. A shop mends anything fully, for coin."""
+    actor = scene.able_actor()
+    name = owned(actor, action.item).name
+    item = max((item for item in actor.items if item.name == name), key=lambda item: item.wear)
+    if not item.wear:
+        raise RuleError(f"{item.name} needs no repair.")
+    if item.quantity > 1:
+        item = take_from(actor.items, item, 1)
+        actor.items.append(item)
+    left = item.durability - item.wear
+    if item.attacks and action.shop is None:
+        spend(scene, actor, "bonus")
+        item.wear -= 1
+        scene.announce(f"{actor.name} patches {item.name}")
+    else:
+        shop = open_store(scene, "shop", action.shop)
+        cost = math.ceil(_value(shop, item) * _worn_share(item) * _REPAIR_SHARE.get(item.category, Fraction(1, 2)))
+        pay(scene, _customer(scene), cost, f"Mending {item.name}")
+        item.wear = 0
+        scene.announce(f"{shop.name} mends {item.name} for {cost:,} coin", "good")
+    scene.change(actor, f"{item.name} durability", left, item.durability - item.wear)

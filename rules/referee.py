@@ -1,0 +1,108 @@
+"""Runs one action from start to finish, and gathers everything there is to say about it."""
+
+from dataclasses import dataclass
+
+from rules.actions.base import Action, Offer
+from rules.actions.campaign import Undo
+from rules.actions.fights import Pass, Skip, TurnScreen
+from rules.aftermath import settle
+from rules.common.board import board
+from rules.dice import Dice
+from rules.dice.source import SystemDice
+from rules.games import GAMES
+from rules.journal import Entry
+from rules.page import Page, Picture
+from rules.records import Fight
+from rules.scene import Scene
+from rules.seat import Caller
+from rules.settings import foes_hidden
+from rules.shelf import Row
+from rules.table import Table
+from rules.waits import fight_awaits
+
+
+@dataclass
+class Notice:
+    """A page for a particular channel, and the people it is meant to reach."""
+
+    place: int
+    page: Page
+    pings: list[int]
+    parent: int | None = None
+
+
+@dataclass
+class Played:
+    entry: Entry
+    rows: list[tuple[str, Row]]
+    offers: list[Offer]
+    pings: list[int]
+    boards: list[Notice]
+    picture: Picture | None
+    next_page: Page | None
+    veiled: bool
+    discreet: bool  # a GM is to see the numbers privately, and the table a separate post
+
+
+def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
+    """Change the table by the rules. After a `RuleError` the table must be thrown away."""
+    scene = Scene(table, GAMES[table.campaign.ruleset], caller, dice)
+    by_gm = scene.is_gm
+    scene.outcome.say = action.say or ""
+    scene.run(action)
+    settle(scene)
+    _offer_end_of_turn(scene)
+    changes = table.changes()
+    entry = Entry(
+        number=table.number,
+        user=caller.user,
+        place=caller.place,
+        by_gm=by_gm,
+        action=scene.action.pack(),
+        creatures=list(scene.mentioned),
+        rolls=scene.rolls,
+        d20s=scene.d20s,
+        outcome=scene.finish(),
+        changes=[change for change, _ in changes],
+    )
+    if changes:
+        scene.offer("Redo" if isinstance(scene.action, Undo) else "Undo", Undo(entry=entry.number))
+    veiled = foes_hidden(table.campaign)
+    has_numbers = any(event.shown == "numbers" for event in entry.outcome.events)
+    return Played(
+        entry=entry,
+        rows=[(change.kind, row) for change, row in changes],
+        offers=scene.offers,
+        pings=scene.pings,
+        boards=[_handover(scene, fight) for fight in scene.handovers if table.fights.get(fight.id)],
+        picture=scene.picture,
+        next_page=look(table, caller, scene.then) if scene.then and caller.tapped else None,
+        veiled=veiled,
+        discreet=veiled and by_gm and scene.action.discreet and (has_numbers or _mentions_foe(scene)),
+    )
+
+
+def look(table: Table, caller: Caller, query: Action) -> Page:
+    return Scene(table, GAMES[table.campaign.ruleset], caller, SystemDice()).view(query)
+
+
+def _mentions_foe(scene: Scene) -> bool:
+    return any(creature.foe for creature in scene.mentioned.values())
+
+
+def _handover(scene: Scene, fight: Fight) -> Notice:
+    users = [user for user in fight_awaits(scene.table, fight) if user != scene.caller.user]
+    return Notice(fight.place, board(scene, fight, public=True), users, fight.parent)
+
+
+def _offer_end_of_turn(scene: Scene) -> None:
+    actor = next(iter(scene.mentioned.values()), None)
+    fight = scene.table.fight_of(actor) if actor else None
+    if actor is None or fight is None or fight in scene.handovers:
+        return
+    if actor.acting:
+        scene.offer("End turn", Pass(who=actor.ref, stamp=fight.opened), primary=True)
+    if not isinstance(scene.action, Pass | Skip) and scene.action.stamp is None:
+        return
+    if scene.caller.tapped and any(map(scene.controls, scene.table.awaited(fight))):
+        scene.then = TurnScreen(stamp=fight.opened)
