@@ -1,0 +1,90 @@
+"""Which campaign a channel plays, and starting, linking and deleting them."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from rules.errors import RuleError
+from rules.games import OPEN_TABLE
+from rules.records import Campaign
+from rules.shelf import Row, Snapshot
+from rules.table import Table
+from storage.source import StoredSource
+
+CAMPAIGNS_PER_SERVER = 100
+NO_CAMPAIGN = 0
+
+
+@dataclass(frozen=True)
+class Where:
+    guild: int  # 0 in a DM
+    channel: int
+    parent: int | None = None
+    private: bool = False
+
+
+def find_campaign(db: sqlite3.Connection, where: Where) -> int:
+    """The channel's own campaign, its parent's, or the server's open table if that has been used."""
+    found = db.execute(
+        "SELECT coalesce((SELECT campaign FROM channels WHERE id = ?), (SELECT campaign FROM channels WHERE id = ?), "
+        "(SELECT id FROM campaigns WHERE guild = ? AND home IS NULL), ?)",
+        (where.channel, where.parent, where.guild, NO_CAMPAIGN),
+    )
+    return int(found.fetchone()[0])
+
+
+def own_campaign(db: sqlite3.Connection, channel: int) -> int:
+    found = db.execute("SELECT campaign FROM channels WHERE id = ?", (channel,)).fetchone()
+    return found[0] if found else NO_CAMPAIGN
+
+
+def load_table(db: sqlite3.Connection, campaign: int) -> Table:
+    """For reading. A server that has stored nothing yet has an empty open table."""
+    return Table(StoredSource(db, campaign) if campaign else Snapshot([("campaign", OPEN_TABLE)]))
+
+
+def create_campaign(db: sqlite3.Connection, guild: int, home: int | None, campaign: Campaign) -> int:
+    if home and own_campaign(db, home):
+        raise RuleError(
+            "This channel already has a campaign. /campaign show describes it, and /campaign delete ends it."
+        )
+    if home and len(campaigns_of(db, guild)) >= CAMPAIGNS_PER_SERVER:
+        raise RuleError(f"A server can have {CAMPAIGNS_PER_SERVER} campaigns. /campaign delete one first.")
+    [made] = db.execute("INSERT INTO campaigns (guild, home) VALUES (?, ?) RETURNING id", (guild, home)).fetchone()
+    StoredSource(db, made).save([("campaign", Row(1, 0, campaign.stored()))])
+    if home:
+        link_channel(db, made, home)
+    return int(made)
+
+
+def campaigns_of(db: sqlite3.Connection, guild: int) -> list[int]:
+    return [campaign for [campaign] in db.execute("SELECT id FROM campaigns WHERE guild = ? ORDER BY id", (guild,))]
+
+
+def address_of(db: sqlite3.Connection, campaign: int) -> tuple[int, int | None]:
+    """Its server, and the channel that it was started in."""
+    guild, home = db.execute("SELECT guild, home FROM campaigns WHERE id = ?", (campaign,)).fetchone()
+    return guild, home
+
+
+def channels_of(db: sqlite3.Connection, campaign: int) -> list[int]:
+    return [channel for [channel] in db.execute("SELECT id FROM channels WHERE campaign = ?", (campaign,))]
+
+
+def link_channel(db: sqlite3.Connection, campaign: int, channel: int) -> None:
+    if own_campaign(db, channel):
+        raise RuleError("That channel already has a campaign of its own.")
+    db.execute("INSERT INTO channels (id, campaign) VALUES (?, ?)", (channel, campaign))
+
+
+def unlink_channel(db: sqlite3.Connection, campaign: int, channel: int) -> None:
+    others = [other for other in channels_of(db, campaign) if other != channel]
+    if own_campaign(db, channel) != campaign:
+        raise RuleError("That channel is not linked to this campaign.")
+    if not others:
+        raise RuleError("That is the campaign's only channel. Link another first, or use /campaign delete.")
+    db.execute("DELETE FROM channels WHERE id = ?", (channel,))
+    db.execute("UPDATE campaigns SET home = ? WHERE id = ? AND home = ?", (others[0], campaign, channel))
+
+
+def delete_campaign(db: sqlite3.Connection, campaign: int) -> None:
+    db.execute("DELETE FROM campaigns WHERE id = ?", (campaign,))

@@ -1,0 +1,120 @@
+"""Reading the journal back, and finding the messages that told it."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rules.journal import Entry
+from rules.settings import foes_hidden
+from storage.campaigns import load_table
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Who is reading, and the channels that they can see."""
+
+    campaign: int
+    user: int
+    is_gm: bool
+    places: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Logged:
+    entry: Entry
+    at: int
+    undone: bool
+    message: int | None
+
+
+@dataclass(frozen=True)
+class Posted:
+    message: int
+    campaign: int
+    entry: int
+    channel: int
+    webhook: bool
+
+
+_VISIBLE = "campaign = :campaign AND place IN (SELECT value FROM json_each(:places)) AND (:is_gm OR audience != 'gm')"
+_OPEN_TO_READER = "(:is_gm OR audience = 'all' OR user = :user)"
+
+
+def _bindings(reader: Reader) -> dict[str, object]:
+    return {
+        "campaign": reader.campaign,
+        "user": reader.user,
+        "is_gm": reader.is_gm,
+        "places": json.dumps(reader.places),
+    }
+
+
+def places_of(db: sqlite3.Connection, campaign: int) -> list[tuple[int, int | None, bool]]:
+    found = db.execute("SELECT id, parent, private FROM places WHERE campaign = ?", (campaign,))
+    return [(place, parent, bool(private)) for place, parent, private in found]
+
+
+def read_entries(
+    db: sqlite3.Connection,
+    reader: Reader,
+    *,
+    after: int = 0,
+    before: int | None = None,
+    creature: int | None = None,
+    limit: int = -1,
+) -> Iterator[Logged]:
+    """Newest first."""
+    found = db.execute(
+        f"""SELECT entry, at,
+               EXISTS (SELECT 1 FROM records r WHERE r.campaign = :campaign AND kind = 'strike' AND id = number
+                       AND data IS NOT NULL),
+               (SELECT min(message) FROM posts p WHERE p.campaign = :campaign AND p.entry = number)
+            FROM journal WHERE {_VISIBLE} AND number > :after AND number < :before AND (:creature IS NULL OR
+                ({_OPEN_TO_READER} AND :creature IN (SELECT value FROM json_each(entry, '$.creatures'))))
+            ORDER BY number DESC LIMIT :limit""",
+        _bindings(reader) | {"after": after, "before": before or 2**62, "creature": creature, "limit": limit},
+    )
+    return (Logged(Entry.model_validate_json(entry), at, bool(undone), message) for entry, at, undone, message in found)
+
+
+def last_entry_by(db: sqlite3.Connection, campaign: int, user: int) -> int:
+    query = "SELECT number FROM journal WHERE campaign = ? AND user = ? ORDER BY number DESC LIMIT 1"
+    found = db.execute(query, (campaign, user)).fetchone()
+    return found[0] if found else 0
+
+
+def d20_faces(db: sqlite3.Connection, reader: Reader, member: int | None) -> dict[int, int]:
+    found = db.execute(
+        f"SELECT face.value, count(*) FROM journal, json_each(entry, '$.d20s') AS face "
+        f"WHERE {_VISIBLE} AND {_OPEN_TO_READER} AND user = coalesce(:member, user) AND (:is_gm OR NOT :veiled OR "
+        "NOT EXISTS (SELECT 1 FROM json_each(entry, '$.outcome.events') WHERE json_extract(value, '$.by_foe'))) GROUP BY 1",
+        _bindings(reader) | {"member": member, "veiled": foes_hidden(load_table(db, reader.campaign).campaign)},
+    )
+    return dict(found.fetchall())
+
+
+def rewrite_entry(db: sqlite3.Connection, campaign: int, entry: Entry) -> None:
+    query = "UPDATE journal SET entry = ?, user = ? WHERE campaign = ? AND number = ?"
+    db.execute(query, (entry.stored(), entry.user, campaign, entry.number))
+
+
+def save_posts(db: sqlite3.Connection, posts: Iterable[Posted]) -> None:
+    db.executemany(
+        "INSERT OR REPLACE INTO posts SELECT ?, id, ?, ?, ? FROM campaigns WHERE id = ?",
+        [(post.message, post.entry, post.channel, post.webhook, post.campaign) for post in posts],
+    )
+
+
+def drop_posts(db: sqlite3.Connection, posts: Iterable[Posted]) -> None:
+    db.executemany("DELETE FROM posts WHERE message = ?", [(post.message,) for post in posts])
+
+
+def posts_of(db: sqlite3.Connection, campaign: int, entry: int) -> list[Posted]:
+    found = db.execute("SELECT * FROM posts WHERE campaign = ? AND entry = ? ORDER BY message", (campaign, entry))
+    return [Posted(*row) for row in found]
+
+
+def find_post(db: sqlite3.Connection, message: int) -> Posted | None:
+    found = db.execute("SELECT * FROM posts WHERE message = ?", (message,)).fetchone()
+    return Posted(*found) if found else None

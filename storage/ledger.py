@@ -1,0 +1,94 @@
+"""The one write path of play: load the table, run the rule, save what changed, append the entry."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from rules.actions.base import Action
+from rules.dice import Dice
+from rules.errors import RuleError
+from rules.games import OPEN_TABLE
+from rules.journal import Entry
+from rules.referee import Played, resolve
+from rules.seat import Caller
+from rules.table import Table
+from storage.campaigns import NO_CAMPAIGN, Where, create_campaign, find_campaign
+from storage.reminders import sync_reminders
+from storage.source import StoredSource
+
+
+class AlreadyHandled(Exception):
+    """Discord has delivered one interaction twice."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What makes a request unique."""
+
+    at: int
+    interaction: int | None = None
+    tap: str | None = None
+    campaign: int = NO_CAMPAIGN  # the one that a button was made for
+
+
+@dataclass(frozen=True)
+class Recorded:
+    campaign: int
+    played: Played
+    reminder_due: int | None
+
+
+def require_same_campaign(meant: int, found: int) -> None:
+    if meant not in (NO_CAMPAIGN, found):
+        raise RuleError("That button belongs to a campaign that this channel no longer plays.")
+
+
+def record(
+    db: sqlite3.Connection, where: Where, caller: Caller, action: Action, dice: Dice, receipt: Receipt
+) -> Recorded:
+    campaign = find_campaign(db, where)
+    require_same_campaign(receipt.campaign, campaign)
+    campaign = campaign or create_campaign(db, where.guild, None, OPEN_TABLE)
+    db.execute(
+        "INSERT OR IGNORE INTO places VALUES (?, ?, ?, ?)", (campaign, where.channel, where.parent, where.private)
+    )
+    return record_in(db, campaign, caller, action, dice, receipt)
+
+
+def record_in(
+    db: sqlite3.Connection, campaign: int, caller: Caller, action: Action, dice: Dice, receipt: Receipt
+) -> Recorded:
+    source = StoredSource(db, campaign)
+    table = Table(source, source.last_number() + 1)
+    _refuse_repeats(db, table, receipt)
+    played = resolve(table, caller, action, dice)
+    source.save(played.rows)
+    append_entry(db, campaign, played.entry, receipt)
+    waiting_changed = any(kind in ("fight", "request", "campaign") for kind, _ in played.rows)
+    return Recorded(campaign, played, sync_reminders(db, campaign, table, receipt.at) if waiting_changed else None)
+
+
+def append_entry(db: sqlite3.Connection, campaign: int, entry: Entry, receipt: Receipt) -> None:
+    db.execute(
+        "INSERT INTO journal (campaign, number, at, interaction, tap, user, place, audience, entry) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            campaign,
+            entry.number,
+            receipt.at,
+            receipt.interaction,
+            receipt.tap,
+            entry.user,
+            entry.place,
+            entry.outcome.audience,
+            entry.stored(),
+        ),
+    )
+
+
+def _refuse_repeats(db: sqlite3.Connection, table: Table, receipt: Receipt) -> None:
+    if db.execute("SELECT 1 FROM journal WHERE interaction = ?", (receipt.interaction,)).fetchone():
+        raise AlreadyHandled
+    if receipt.tap:
+        for [number] in db.execute("SELECT number FROM journal WHERE tap = ?", (receipt.tap,)).fetchall():
+            if not table.strikes.get(number):
+                raise RuleError(f"You have already used that button, for #{number}. Nothing was rolled again.")

@@ -1,0 +1,41 @@
+"""A member's saved rolls, kept apart for each server."""
+
+import sqlite3
+
+from rules.actions.base import unpack
+from rules.actions.rolls import RollDice
+from rules.errors import RuleError
+from rules.names import is_named, pick
+from storage.source import StoredSource
+
+MACROS_PER_MEMBER = 50
+_RECENT_ENTRIES = 300
+
+
+def macros_of(db: sqlite3.Connection, guild: int, user: int) -> dict[str, str]:
+    return dict(db.execute("SELECT name, dice FROM macros WHERE guild = ? AND user = ?", (guild, user)).fetchall())
+
+
+def save_macro(db: sqlite3.Connection, guild: int, user: int, name: str, dice: str) -> None:
+    macros = macros_of(db, guild, user)
+    if is_named(name, macros):
+        delete_macro(db, guild, user, name)
+    elif len(macros) >= MACROS_PER_MEMBER:
+        raise RuleError(f"You can save {MACROS_PER_MEMBER} rolls. /macro delete one first.")
+    db.execute("INSERT INTO macros VALUES (?, ?, ?, ?)", (guild, user, name, dice))
+
+
+def delete_macro(db: sqlite3.Connection, guild: int, user: int, name: str) -> str:
+    name = pick(name, macros_of(db, guild, user), "You have no saved roll called {}.")
+    db.execute("DELETE FROM macros WHERE guild = ? AND user = ? AND name = ?", (guild, user, name))
+    return name
+
+
+def recent_rolls(db: sqlite3.Connection, campaign: int, user: int) -> list[str]:
+    found = db.execute(
+        "SELECT json_extract(entry, '$.action') FROM journal WHERE campaign = ? AND number > ? AND user = ? "
+        "ORDER BY number DESC",
+        (campaign, StoredSource(db, campaign).last_number() - _RECENT_ENTRIES, user),
+    )
+    actions = (unpack(action) for [action] in found if action.startswith(RollDice.__name__))
+    return list(dict.fromkeys(action.dice for action in actions if isinstance(action, RollDice)))
