@@ -131,20 +131,7 @@ def test_system_dice_show_every_face_and_no_other():
     assert {SystemDice().roll(3) for _ in range(300)} == {1, 2, 3}
 
 
-PIECES = [
-    *"0169dDfF%+-*/x()!<>=;#[] −İ²",
-    "20",
-    "kh",
-    "dl",
-    "ro",
-    "rr",
-    "mi",
-    "cs",
-    "e",
-    "adv",
-    "str",
-    "fire",
-]
+PIECES = [*"0169dDfF%+-*/x()!<>=;#[] −İ²", "20", "kh", "dl", "ro", "rr", "mi", "cs", "e", "adv", "str", "fire"]
 
 
 @settings(max_examples=1500)

@@ -32,9 +32,7 @@ from rules.dice.exact import odds
     ],
 )
 def test_distributions_equal_icepools(text, expected):
-    assert distribution(text) == {
-        total: Fraction(ways, expected.denominator()) for total, ways in expected.items()
-    }
+    assert distribution(text) == {total: Fraction(ways, expected.denominator()) for total, ways in expected.items()}
 
 
 class NeedsAnotherDieError(Exception):

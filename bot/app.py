@@ -1,0 +1,86 @@
+"""The bot itself."""
+
+import json
+import logging
+from contextlib import suppress
+from functools import partial
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.client import Client, Interaction
+from bot.clockwork import now
+from bot.cogs import COGS
+from bot.controls.router import route_control
+from bot.errors import answering
+from bot.settings import Settings
+from bot.timed import tick
+from rules.dice import Dice
+from rules.dice.source import SystemDice
+from storage.departures import cancel_departure, note_departure, reconcile_servers
+from storage.stash import digest_of, recall, remember
+
+__all__ = ["create_bot"]
+
+log = logging.getLogger(__name__)
+
+
+def create_bot(settings: Settings, *, dice: Dice | None = None) -> commands.AutoShardedBot:
+    """The real bot, not yet connected. It opens its database and syncs its commands as it starts."""
+    return Alarum(settings, dice or SystemDice())
+
+
+class _Tree(app_commands.CommandTree[Client]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Only failures outside a command's own code come here, such as a command that has since changed."""
+        async with answering(interaction):
+            raise error
+
+
+class Alarum(Client):
+    def __init__(self, settings: Settings, dice: Dice) -> None:
+        super().__init__(settings, dice, _Tree)
+
+    async def setup_hook(self) -> None:
+        await self.database.open()
+        for cog in COGS:
+            await self.add_cog(cog(self))
+        await self._sync_commands()
+        self.clockwork.start(partial(tick, self))
+
+    async def _sync_commands(self) -> None:
+        """Discord limits how often commands are created, so they are sent only when they have changed."""
+        tree = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = digest_of(json.dumps([self.application_id, tree], sort_keys=True).encode())
+        if digest == await self.database.read(partial(recall, key="commands")):
+            with suppress(discord.HTTPException):
+                if len(await self.tree.fetch_commands()) == len(tree):
+                    return
+        await self.tree.sync()
+        await self.database.transact(partial(remember, key="commands", value=digest))
+        log.info("Synced %d commands", len(tree))
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        await route_control(interaction)
+
+    async def on_ready(self) -> None:
+        log.info("Ready in %d servers", len(self.guilds))
+        await self._note_servers()
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.database.transact(partial(cancel_departure, guild=guild.id))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        due = self._end_of_grace()
+        await self.database.transact(partial(note_departure, guild=guild.id, due=due))
+        self.clockwork.wake_by(due)
+
+    async def _note_servers(self) -> None:
+        """Catch up on the servers that were left or rejoined while the bot was off."""
+        present, due = {guild.id for guild in self.guilds}, self._end_of_grace()
+        if await self.database.transact(partial(reconcile_servers, present=present, due=due)):
+            self.clockwork.wake_by(due)
+
+    def _end_of_grace(self) -> int:
+        return now() + self.settings.grace_days * 86_400

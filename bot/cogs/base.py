@@ -1,0 +1,50 @@
+"""What the cogs have in common."""
+
+from collections.abc import Callable, Coroutine
+from functools import wraps
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.client import Client, Interaction
+from bot.errors import admit, answering
+from bot.options import describe_shared_options
+
+Handler = Callable[..., Coroutine[Any, Any, None]]
+
+
+class Cog(commands.Cog):
+    def __init__(self, bot: Client) -> None:
+        self.bot = bot
+
+
+def guarded(callback: Handler) -> Handler:
+    """A refusal is an answer like any other, so it never reaches discord.py as a failed command."""
+
+    @wraps(callback)
+    async def handle(cog: Cog, interaction: Interaction, /, *values: Any, **options: Any) -> None:
+        async with answering(interaction):
+            admit(interaction)
+            await callback(cog, interaction, *values, **options)
+
+    return handle
+
+
+def command(
+    group: app_commands.Group | None = None,
+    *,
+    description: str,
+    name: str = discord.utils.MISSING,
+    in_dms: bool = False,
+) -> Callable[[Handler], app_commands.Command[Any, ..., None]]:
+    """Declare a slash command, or a subcommand of `group`."""
+
+    def declare(callback: Handler) -> app_commands.Command[Any, ..., None]:
+        create: Callable[..., Any] = group.command if group else app_commands.command
+        made: app_commands.Command[Any, ..., None] = create(name=name, description=description)(guarded(callback))
+        describe_shared_options(made)
+        return made if group or in_dms else app_commands.guild_only(made)
+
+    return declare

@@ -1,0 +1,281 @@
+"""/item, /shop and /relation."""
+
+import asyncio
+from typing import Annotated, Literal, get_args
+
+import discord
+from discord import app_commands
+
+from bot import suggestions
+from bot.client import Interaction
+from bot.cogs.base import Cog, command
+from bot.context import consult, entitled, in_time
+from bot.downloads import hand_over_file
+from bot.options import Ally, Chest, Gear, Holder, Line, Shop, Suggested, Who, filled, read_upload
+from bot.play import play
+from rules.actions.base import Right
+from rules.actions.belongings import (
+    AddItem,
+    Buy,
+    Drop,
+    EditItem,
+    Equip,
+    Give,
+    ImportItems,
+    ListItems,
+    Repair,
+    Sell,
+    SetChest,
+    ShowShop,
+    Stash,
+    Stock,
+    Take,
+    Trade,
+)
+from rules.actions.creatures import SetRelation, ShowRelations
+from rules.common.spreadsheet import MAX_BYTES, TEMPLATE, read_items
+from rules.item import Category
+
+CatalogueItem = Annotated[str | None, Suggested(suggestions.catalogue_items)]
+HeldItem = Annotated[str, Suggested(suggestions.held_items)]
+Lying = Annotated[str, Suggested(suggestions.stock_of("ground", "chest"))]
+ForSale = Annotated[str, Suggested(suggestions.stock_of("shop"))]
+Wanted = Annotated[str, Suggested(suggestions.partners_items)]
+Worn = Annotated[str, Suggested(suggestions.carried(lambda item: item.wear))]
+ChestName = Annotated[str, Suggested(suggestions.stores("chest"))]
+ShopName = Annotated[str, Suggested(suggestions.stores("shop"))]
+PartyName = Annotated[str, Suggested(suggestions.parties)]
+MaybeParty = Annotated[str | None, Suggested(suggestions.parties)]
+Level = Annotated[str, Suggested(suggestions.relation_levels)]
+_CATEGORIES = [app_commands.Choice(name=name, value=name) for name in get_args(Category) if name != "coin"]
+_HOLDER = "A creature, a chest, ground or catalogue"
+
+
+class Items(Cog):
+    item = app_commands.Group(name="item", description="Belongings.", guild_only=True)
+
+    @command(item, name="list", description="Show what someone has, or what is on the ground or in a chest.")
+    @app_commands.describe(who=_HOLDER)
+    async def list_all(self, interaction: Interaction, who: Holder = None) -> None:
+        await play(interaction, ListItems(who=who))
+
+    @command(item, description="Add an item from the catalogue, or a new one. With no name, opens a form.")
+    @app_commands.describe(
+        name="From the catalogue, or new", who=_HOLDER, damage="Its damage, such as d8", armour="Its armour"
+    )
+    @app_commands.choices(category=_CATEGORIES)
+    async def add(
+        self,
+        interaction: Interaction,
+        name: CatalogueItem = None,
+        who: Holder = None,
+        quantity: int = 1,
+        category: str | None = None,
+        damage: str | None = None,
+        armour: int | None = None,
+        details: str | None = None,
+        effect: str | None = None,
+    ) -> None:
+        fields = filled(category=category, damage=damage, armour=armour, details=details, effect=effect)
+        await play(interaction, AddItem(name=name, who=who, quantity=quantity, fields=fields))
+
+    @command(item, description="Change or remove an item, a feat or an ability. With no changes, opens a form.")
+    @app_commands.describe(who=_HOLDER, name="A new name", remove="Remove it altogether")
+    async def edit(
+        self,
+        interaction: Interaction,
+        item: HeldItem,
+        who: Holder = None,
+        name: str | None = None,
+        details: str | None = None,
+        effect: str | None = None,
+        remove: bool = False,
+    ) -> None:
+        await play(
+            interaction,
+            EditItem(item=item, who=who, remove=remove, fields=filled(name=name, details=details, effect=effect)),
+        )
+
+    @command(item, description="Hand an item or some coin to someone.")
+    @app_commands.describe(to="Who gets it")
+    async def give(
+        self,
+        interaction: Interaction,
+        item: Gear,
+        to: Ally,
+        quantity: int | None = None,
+        who: Who = None,
+        say: Line = None,
+    ) -> None:
+        await play(interaction, Give(item=item, to=to, quantity=quantity, who=who, say=say))
+
+    @command(item, description="Leave an item on the ground.")
+    async def drop(
+        self, interaction: Interaction, item: Gear, quantity: int | None = None, who: Who = None, say: Line = None
+    ) -> None:
+        await play(interaction, Drop(item=item, quantity=quantity, who=who, say=say))
+
+    @command(item, description="Wield or wear something.")
+    @app_commands.describe(off="Take it off instead")
+    async def equip(
+        self, interaction: Interaction, item: Gear, off: bool = False, who: Who = None, say: Line = None
+    ) -> None:
+        await play(interaction, Equip(item=item, off=off, who=who, say=say))
+
+    @command(item, description="Put an item in a chest.")
+    async def store(
+        self,
+        interaction: Interaction,
+        item: Gear,
+        chest: Chest = None,
+        quantity: int | None = None,
+        who: Who = None,
+        say: Line = None,
+    ) -> None:
+        await play(interaction, Stash(item=item, chest=chest, quantity=quantity, who=who, say=say))
+
+    @command(item, description="Take an item from the ground or a chest.")
+    async def take(
+        self,
+        interaction: Interaction,
+        item: Lying,
+        chest: Chest = None,
+        quantity: int | None = None,
+        who: Who = None,
+        say: Line = None,
+    ) -> None:
+        await play(interaction, Take(item=item, chest=chest, quantity=quantity, who=who, say=say))
+
+    @command(item, description="Offer someone a swap, which happens when they accept.")
+    @app_commands.describe(
+        to="Who with", item="What you offer", want="What you want for it", want_quantity="How many you want"
+    )
+    async def trade(
+        self,
+        interaction: Interaction,
+        to: Ally,
+        item: Gear,
+        want: Wanted,
+        quantity: int | None = None,
+        want_quantity: int = 1,
+        who: Who = None,
+        say: Line = None,
+    ) -> None:
+        await play(
+            interaction,
+            Trade(to=to, item=item, want=want, quantity=quantity, want_quantity=want_quantity, who=who, say=say),
+        )
+
+    @command(item, description="Patch a weapon, or pay a shop to mend anything (d20).")
+    async def repair(
+        self, interaction: Interaction, item: Worn, shop: Shop = None, who: Who = None, say: Line = None
+    ) -> None:
+        await play(interaction, Repair(item=item, shop=shop, who=who, say=say))
+
+    @command(item, description="Make, open, shut or remove a chest.")
+    @app_commands.rename(is_open="open")
+    @app_commands.describe(
+        name="The chest", is_open="Whether players can use it now", remove="Remove it, once it is empty"
+    )
+    async def chest(
+        self, interaction: Interaction, name: ChestName, is_open: bool = True, remove: bool = False
+    ) -> None:
+        await play(interaction, SetChest(name=name, open=is_open, remove=remove))
+
+    @command(
+        item, name="import", description="Add a spreadsheet of items to the catalogue. With no file, gives a template."
+    )
+    @app_commands.describe(file="A CSV file")
+    async def import_file(self, interaction: Interaction, file: discord.Attachment | None = None) -> None:
+        if file is None:
+            text = "Fill this in, save it as CSV, and attach it to /item import. Only the name column is required."
+            await hand_over_file(interaction, text, "items.csv", TEMPLATE.encode("utf-8-sig"))
+            return
+        game = await consult(interaction, lambda _db, _campaign, seat: entitled(seat, Right.TABLE).game)
+        data = await read_upload(interaction, file, MAX_BYTES)
+        items, unused = await in_time(interaction, asyncio.to_thread(read_items, game, data))
+        await play(interaction, ImportItems(items=items, unused=unused))
+
+
+class Shops(Cog):
+    shop = app_commands.Group(name="shop", description="Buying and selling (d20).", guild_only=True)
+
+    @command(shop, description="See what a shop has.")
+    async def show(self, interaction: Interaction, shop: Shop = None) -> None:
+        await play(interaction, ShowShop(shop=shop))
+
+    @command(shop, description="Buy something.")
+    async def buy(
+        self,
+        interaction: Interaction,
+        item: ForSale,
+        quantity: int | None = None,
+        shop: Shop = None,
+        who: Who = None,
+        say: Line = None,
+    ) -> None:
+        await play(interaction, Buy(item=item, quantity=quantity, shop=shop, who=who, say=say))
+
+    @command(shop, description="Sell something, for half its price.")
+    async def sell(
+        self,
+        interaction: Interaction,
+        item: Gear,
+        quantity: int | None = None,
+        shop: Shop = None,
+        who: Who = None,
+        say: Line = None,
+    ) -> None:
+        await play(interaction, Sell(item=item, quantity=quantity, shop=shop, who=who, say=say))
+
+    @command(shop, description="Make a shop, and set its stock and its prices.")
+    @app_commands.rename(is_open="open")
+    @app_commands.describe(
+        item="From the catalogue; several with commas between",
+        quantity="How many it now has; 0 takes the item out",
+        price="The item's price, if not the catalogue's",
+        prices="The shop's price level, in percent",
+        is_open="Whether players can use it now",
+        remove="Remove the whole shop",
+    )
+    async def stock(
+        self,
+        interaction: Interaction,
+        shop: ShopName,
+        item: CatalogueItem = None,
+        quantity: int = 1,
+        price: str | None = None,
+        prices: int | None = None,
+        is_open: bool | None = None,
+        remove: bool = False,
+    ) -> None:
+        await play(
+            interaction,
+            Stock(shop=shop, item=item, quantity=quantity, price=price, prices=prices, open=is_open, remove=remove),
+        )
+
+
+class Relations(Cog):
+    relation = app_commands.Group(name="relation", description="Who thinks what of whom.", guild_only=True)
+
+    @command(relation, name="set", description="Record how one character, NPC or gang sees another.")
+    @app_commands.describe(
+        who="Whose view it is", towards="Of whom", level="What they are to them", kind="What a new name is"
+    )
+    async def set_level(
+        self,
+        interaction: Interaction,
+        who: PartyName,
+        towards: PartyName,
+        level: Level,
+        reason: str = "",
+        kind: Literal["gang", "npc"] | None = None,
+    ) -> None:
+        await play(
+            interaction, SetRelation(who=who, towards=towards, level=level, reason=reason, who_is=kind, towards_is=kind)
+        )
+
+    @command(relation, description="Show someone's standing, its history, and the web.")
+    @app_commands.describe(who="Whose, if not yours")
+    async def show(self, interaction: Interaction, who: MaybeParty = None) -> None:
+        await play(interaction, ShowRelations(who=who))

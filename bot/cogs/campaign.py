@@ -1,0 +1,234 @@
+"""/campaign."""
+
+import asyncio
+import sqlite3
+from typing import Annotated
+
+import discord
+from discord import app_commands
+
+from bot import suggestions
+from bot.actions import DeleteCampaign
+from bot.client import Interaction
+from bot.clockwork import now
+from bot.cogs.base import Cog, command
+from bot.context import consult, in_time, where_of
+from bot.downloads import file_name, hand_over_file
+from bot.embeds.pages import markup_embed
+from bot.embeds.text import escape, notice_embed
+from bot.options import GAME_CHOICES, CampaignName, Suggested, read_upload
+from bot.play import perform, play
+from bot.post import Post
+from bot.sending import reply
+from rules.actions.base import Offer, Right
+from rules.actions.campaign import ChangeSetting, SetGm, ShowSettings
+from rules.errors import RuleError
+from rules.names import pick
+from rules.records import Campaign
+from rules.seat import NEW_CHARACTER, Seat
+from rules.text import clean_name
+from storage.archives import CAMPAIGN_BYTES
+from storage.campaigns import (
+    campaigns_of,
+    channels_of,
+    create_campaign,
+    delete_campaign,
+    link_channel,
+    load_table,
+    own_campaign,
+    unlink_channel,
+)
+from storage.source import StoredSource
+from storage.transfer import export_campaign, prepare_import, store_import
+
+SettingName = Annotated[str | None, Suggested(suggestions.settings)]
+SettingValue = Annotated[str | None, Suggested(suggestions.setting_values)]
+Linkable = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+def _require_channel_rights(interaction: Interaction, channel: Linkable | None = None) -> None:
+    place = channel or interaction.channel
+    permissions = channel.permissions if channel else interaction.permissions
+    if not (permissions.manage_channels or getattr(place, "owner_id", None) == interaction.user.id):
+        raise RuleError("That takes Manage Channels there. You can always start a campaign in a thread of your own.")
+
+
+def _overview(db: sqlite3.Connection, campaign: int, seat: Seat) -> discord.Embed:
+    table, record = seat.table, seat.table.campaign
+    channels = (
+        "every channel with no campaign of its own"
+        if record.open
+        else " ".join(f"<#{each}>" for each in channels_of(db, campaign))
+    )
+    lines = [
+        f"**Game** {seat.game.title}",
+        f"**GM** {' '.join(f'<@{gm}>' for gm in record.gms) or 'none: anyone can run the foes'}",
+        f"**Played in** {channels}",
+        *[f"**Hated foe** {escape(record.foe)}"] * bool(record.foe),
+    ]
+    party = [f"{escape(character.name)} (<@{character.owner}>)" for character in table.characters()]
+    return markup_embed(escape(record.name), lines, {"Party": party or ["Nobody yet. `/character create` joins it."]})
+
+
+async def _show_overview(interaction: Interaction, *, private: bool) -> None:
+    offers = [NEW_CHARACTER, Offer("Settings", ShowSettings())]
+    interaction.extras.pop("campaign", None)  # the channel may have just changed campaign
+    await reply(interaction, Post([await consult(interaction, _overview)], offers, private=private))
+
+
+class Campaigns(Cog):
+    campaign = app_commands.Group(name="campaign", description="This channel's campaign.", guild_only=True)
+
+    @command(campaign, description="Give this channel its own campaign, with its own game, characters and GM.")
+    @app_commands.describe(
+        name="What it is called",
+        gm="Who runs it, if not you",
+        foe="The hated foe, which unnamed monsters are named after",
+    )
+    @app_commands.choices(ruleset=GAME_CHOICES)
+    async def start(
+        self, interaction: Interaction, name: str, ruleset: str, gm: discord.User | None = None, foe: str | None = None
+    ) -> None:
+        _require_channel_rights(interaction)
+        record = Campaign(
+            id=1,
+            name=clean_name(name),
+            ruleset=ruleset,
+            gms=[_person(gm or interaction.user).id],
+            foe=clean_name(foe) if foe else "",
+        )
+        where = where_of(interaction)
+        await consult(
+            interaction,
+            lambda db, _campaign, _seat: create_campaign(db, where.guild, where.channel, record),
+            write=True,
+        )
+        await _show_overview(interaction, private=False)
+
+    @command(campaign, description="Show the game, the GM, the channels and the party.")
+    async def show(self, interaction: Interaction) -> None:
+        await _show_overview(interaction, private=True)
+
+    @command(campaign, description="Show or change the house rules.")
+    @app_commands.describe(setting="Which one", value="Its new value")
+    async def settings(self, interaction: Interaction, setting: SettingName = None, value: SettingValue = None) -> None:
+        if value is not None and setting is None:
+            raise RuleError("Say which setting that value is for.")
+        await play(
+            interaction,
+            ChangeSetting(setting=setting, value=value) if setting and value else ShowSettings(setting=setting),
+        )
+
+    @command(campaign, description="Add or remove a GM.")
+    @app_commands.describe(member="Who", remove="Remove them instead")
+    async def gm(self, interaction: Interaction, member: discord.User, remove: bool = False) -> None:
+        await play(interaction, SetGm(user=_person(member).id, name=member.display_name, remove=remove))
+
+    @command(campaign, description="Play a campaign in another channel too.")
+    @app_commands.describe(
+        channel="The channel to add; this one if left out",
+        campaign="The campaign; this channel's if left out",
+        remove="Unlink the channel instead",
+    )
+    async def link(
+        self,
+        interaction: Interaction,
+        channel: Linkable | None = None,
+        campaign: CampaignName = None,
+        remove: bool = False,
+    ) -> None:
+        _require_channel_rights(interaction, channel)
+        where = where_of(interaction)
+        place = channel.id if channel else where.channel
+
+        def job(db: sqlite3.Connection, here: int, seat: Seat) -> str:
+            tables = {each: load_table(db, each) for each in campaigns_of(db, where.guild)}
+            started = [each for each, table in tables.items() if not table.campaign.open]
+            own = [each for each in started if seat.caller.user in tables[each].campaign.gms]
+            if campaign is not None:
+                here = pick(
+                    campaign, own or started, "There is no campaign called {}.", lambda each: tables[each].campaign.name
+                )
+            elif here not in started and len(own) == 1:
+                [here] = own
+            elif here not in started:
+                raise RuleError("Name the campaign to link in the campaign option, or /campaign start one.")
+            record = tables[here].campaign
+            if here not in own and (record.gms or not seat.caller.manages_server):
+                raise RuleError("Only that campaign's GM can link or unlink its channels.")
+            (unlink_channel if remove else link_channel)(db, here, place)
+            return record.name
+
+        name = await consult(interaction, job, write=True)
+        embed = markup_embed(escape(name), [f"<#{place}> {'no longer' if remove else 'now'} plays this campaign."])
+        await reply(interaction, Post([embed]))
+
+    @command(campaign, description="Download the whole campaign, with its history.")
+    async def export(self, interaction: Interaction) -> None:
+        await _export(interaction, "It holds everything, secrets included. /campaign import brings it back.")
+
+    @command(campaign, name="import", description="Give this channel a campaign from /campaign export.")
+    @app_commands.describe(file="The exported file")
+    async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
+        where = where_of(interaction)
+
+        def check(db: sqlite3.Connection, campaign: int, seat: Seat) -> None:
+            seat.require(Right.ADMIN)
+            if not (own_campaign(db, where.channel) or seat.caller.manages_server):
+                _require_channel_rights(interaction)
+
+        def store(db: sqlite3.Connection, campaign: int, seat: Seat) -> int | None:
+            check(db, campaign, seat)
+            return store_import(db, where, arrival, seat.caller.user, at)
+
+        await consult(interaction, check)
+        data, at = await read_upload(interaction, file, CAMPAIGN_BYTES), now()
+        arrival = await in_time(
+            interaction, asyncio.to_thread(prepare_import, data, where.channel, where.parent, where.private)
+        )
+        self.bot.clockwork.wake_by(await consult(interaction, store, write=True))
+        await _show_overview(interaction, private=False)
+
+    @command(campaign, description="Delete the campaign, after handing you an export and asking.")
+    async def delete(self, interaction: Interaction) -> None:
+        warning = "Deleting removes every character and all history, in every channel of this campaign. Download this export first: it is the only way back."
+        await _export(interaction, warning, deleting=True)
+
+
+def _person(user: discord.User | discord.Member) -> discord.User | discord.Member:
+    if user.bot:
+        raise RuleError("A bot cannot be the GM.")
+    return user
+
+
+async def _export(interaction: Interaction, text: str, *, deleting: bool = False) -> None:
+    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[str, bytes, int, bool]:
+        seat.require(Right.ADMIN)
+        data = export_campaign(db, campaign, seat.caller.place)
+        return seat.table.campaign.name, data, StoredSource(db, campaign).last_number(), seat.runs_table
+
+    name, data, last, runs_table = await consult(interaction, job, slow=True)
+    offers = [Offer("Delete it for good", DeleteCampaign(last=last), "danger")] * deleting
+    await hand_over_file(interaction, text, file_name(name, "json"), data, offers)
+    if not runs_table:  # Manage Server may take a copy, but the GM should know that the secrets are out
+        told = notice_embed(
+            f"{interaction.user.display_name} has exported this campaign, including what the GM keeps hidden."
+        )
+        await reply(interaction, Post([told]), apart=True)
+
+
+@perform.register
+async def delete_for_good(action: DeleteCampaign, interaction: Interaction) -> None:
+    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> str:
+        seat.require(Right.ADMIN)
+        if StoredSource(db, campaign).last_number() != action.last:
+            raise RuleError("There has been play since that export. Run /campaign delete again for a fresh one.")
+        name = seat.table.campaign.name
+        delete_campaign(db, campaign)
+        return name
+
+    name = await consult(interaction, job, write=True)
+    await reply(
+        interaction, Post([notice_embed(f"{name} has been deleted by {interaction.user.display_name}.", "bad")])
+    )
+    await interaction.client.database.flush()

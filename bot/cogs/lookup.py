@@ -1,0 +1,80 @@
+"""/odds, /rules, /log, /recap and /help."""
+
+import discord
+from discord import app_commands
+
+from bot.actions import ShowEntry, ShowHelp, ShowLog
+from bot.chronicle import send_transcript, show_dice_fairness, show_recap
+from bot.client import Interaction
+from bot.cogs.base import Cog, command
+from bot.cogs.rolls import expand_macro
+from bot.help import show_help
+from bot.options import GAME_CHOICES, BodyPart, MaybeAnyone, Mode, Notation, RuleTopic, Stat, Target, Weapon, Who
+from bot.play import play
+from rules.actions.campaign import ShowRule
+from rules.actions.rolls import AttackOdds, DiceOdds, SaveOdds
+
+
+class OddsOf(Cog):
+    odds = app_commands.Group(name="odds", description="Exact chances.")
+
+    @command(odds, description="Chart any roll, and the chance of a comparison such as 2d6+1 >= 9.")
+    async def dice(self, interaction: Interaction, dice: Notation) -> None:
+        await play(interaction, DiceOdds(dice=await expand_macro(interaction, dice)))
+
+    @command(odds, description="Your chances against a target, weapon by weapon.")
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: Target,
+        weapon: Weapon = None,
+        mode: Mode = None,
+        part: BodyPart = None,
+        who: Who = None,
+    ) -> None:
+        await play(interaction, AttackOdds(target=target, weapon=weapon, mode=mode, part=part, who=who))
+
+    @command(odds, description="Your chance to pass a save.")
+    async def save(
+        self, interaction: Interaction, stat: Stat, dc: int | None = None, mode: Mode = None, who: Who = None
+    ) -> None:
+        await play(interaction, SaveOdds(stat=stat, dc=dc, mode=mode, who=who))
+
+
+class LookUp(Cog):
+    @command(description="Look up a rule.", in_dms=True)
+    @app_commands.describe(topic="What you want to know about", ruleset="Another game than this campaign's")
+    @app_commands.choices(ruleset=GAME_CHOICES)
+    async def rules(self, interaction: Interaction, topic: RuleTopic = None, ruleset: str | None = None) -> None:
+        await play(interaction, ShowRule(topic=topic, ruleset=ruleset))
+
+    @command(description="Read or download what has happened, or check the dice.")
+    @app_commands.describe(
+        who="Only entries about this creature",
+        download="Get it all as a Markdown file",
+        dice="Compare the d20s rolled with fair dice",
+        member="With dice: only this member's",
+    )
+    async def log(
+        self,
+        interaction: Interaction,
+        who: MaybeAnyone = None,
+        entry: int | None = None,
+        download: bool = False,
+        dice: bool = False,
+        member: discord.User | None = None,
+    ) -> None:
+        if dice or member:
+            await show_dice_fairness(interaction, member)
+        elif download:
+            await send_transcript(interaction, who)
+        else:
+            await play(interaction, ShowLog(who=who) if entry is None else ShowEntry(entry=entry))
+
+    @command(description="What has happened since you last acted, and what is wanted of you.")
+    async def recap(self, interaction: Interaction) -> None:
+        await show_recap(interaction)
+
+    @command(description="What to type first, and every command.", in_dms=True)
+    async def help(self, interaction: Interaction) -> None:
+        await show_help(ShowHelp(), interaction)

@@ -1,0 +1,60 @@
+"""/privacy."""
+
+from functools import partial
+
+from discord import app_commands
+
+from bot.actions import ForgetMe
+from bot.client import Interaction
+from bot.clockwork import now
+from bot.cogs.base import Cog, command
+from bot.context import consult, in_time
+from bot.downloads import hand_over_file
+from bot.embeds.pages import page_embed
+from bot.embeds.text import notice_embed
+from bot.play import perform, show_post
+from bot.post import Post
+from bot.sending import reply, send_to
+from rules.actions.base import Offer
+from storage.privacy import export_member, forget_member
+
+
+def _scope(interaction: Interaction) -> str:
+    return "this server" if interaction.guild_id else "every server"
+
+
+class Privacy(Cog):
+    privacy = app_commands.Group(name="privacy", description="Your own data: in this server or, from a DM, in all.")
+
+    @command(privacy, description="Download what the bot holds about you.")
+    async def export(self, interaction: Interaction) -> None:
+        guild = interaction.guild_id or 0
+        data = await consult(interaction, lambda db, _, seat: export_member(db, guild, seat.caller.user), slow=True)
+        await hand_over_file(
+            interaction, f"Your characters, entries and saved rolls in {_scope(interaction)}.", "my-data.json", data
+        )
+
+    @command(privacy, description="Erase what the bot holds about you, after asking.")
+    async def forget(self, interaction: Interaction) -> None:
+        warning = (
+            f"This erases your characters, your entries and your saved rolls in {_scope(interaction)}, for good. "
+            "In those campaigns, nothing from before can be undone afterwards. Messages already in Discord stay."
+        )
+        await reply(
+            interaction,
+            Post([notice_embed(warning, "bad")], [Offer("Erase my data", ForgetMe(), "danger")], private=True),
+        )
+
+
+@perform.register
+async def forget_me(action: ForgetMe, interaction: Interaction) -> None:
+    bot, guild = interaction.client, interaction.guild_id or 0
+    job = partial(forget_member, guild=guild, user=interaction.user.id, dice=bot.dice, now=now())
+    departures = await in_time(interaction, bot.database.transact(job, guild))
+    await show_post(interaction, Post([notice_embed(f"Your data in {_scope(interaction)} is erased.")], private=True))
+    await bot.database.flush()
+    for server, recorded in departures:  # a fight that was waiting for them has moved on
+        bot.clockwork.wake_by(recorded.reminder_due)
+        for notice in recorded.played.boards:
+            post = Post([page_embed(notice.page)], notice.page.offers, pings=notice.pings)
+            await send_to(bot, server, notice.place, post, recorded.campaign, notice.parent)

@@ -1,0 +1,123 @@
+"""/roll, /r and /macro."""
+
+from contextlib import suppress
+
+from discord import app_commands
+
+from bot.client import Interaction
+from bot.cogs.base import Cog, command
+from bot.context import consult
+from bot.embeds.pages import page_embed
+from bot.embeds.text import clip, notice_embed
+from bot.options import Line, Macro, Mode, Notation, Stat, Who
+from bot.play import play
+from bot.post import Post
+from bot.sending import reply
+from rules.actions.rolls import Check, Luck, RollDice, Save
+from rules.dice import DiceError
+from rules.dice.errors import MAX_LENGTH
+from rules.dice.parser import parse
+from rules.dice.syntax import STATS
+from rules.errors import RuleError
+from rules.names import exactly
+from rules.page import Page
+from rules.text import clean_name, quoted
+from storage.macros import delete_macro, macros_of, save_macro
+
+
+async def expand_macro(interaction: Interaction, text: str) -> str:
+    """A saved roll's dice, with its name as the comment; any other text as it is."""
+    with suppress(DiceError):
+        parse(text, dict.fromkeys(STATS, 1))
+        return text
+    guild = interaction.guild_id or 0
+    macros = await consult(interaction, lambda db, _, seat: macros_of(db, guild, seat.caller.user))
+    if (name := exactly(text, macros)) is None:
+        return text
+    named = f"{macros[name]} # {name}"
+    return macros[name] if parse(macros[name], dict.fromkeys(STATS, 1)).comment or len(named) > MAX_LENGTH else named
+
+
+class Rolls(Cog):
+    roll = app_commands.Group(name="roll", description="Roll a save, a check, luck or any dice.")
+
+    @command(roll, description="Roll a saving throw.")
+    async def save(
+        self,
+        interaction: Interaction,
+        stat: Stat,
+        dc: int | None = None,
+        mode: Mode = None,
+        score: int | None = None,
+        secret: bool = False,
+        who: Who = None,
+        say: Line = None,
+    ) -> None:
+        await play(interaction, Save(stat=stat, dc=dc, mode=mode, score=score, secret=secret, who=who, say=say))
+
+    @command(roll, description="Roll to do something difficult.")
+    async def check(
+        self,
+        interaction: Interaction,
+        stat: Stat,
+        dc: int | None = None,
+        mode: Mode = None,
+        score: int | None = None,
+        secret: bool = False,
+        who: Who = None,
+        say: Line = None,
+    ) -> None:
+        await play(interaction, Check(stat=stat, dc=dc, mode=mode, score=score, secret=secret, who=who, say=say))
+
+    @command(roll, description="Roll a d6 for luck.")
+    @app_commands.describe(lockbox="You are searching a lock-box for ammo (Gauntlet)")
+    async def luck(
+        self, interaction: Interaction, lockbox: bool = False, secret: bool = False, who: Who = None, say: Line = None
+    ) -> None:
+        await play(interaction, Luck(lockbox=lockbox, secret=secret, who=who, say=say))
+
+    @command(roll, description="Roll any dice.")
+    async def dice(
+        self, interaction: Interaction, dice: Notation, secret: bool = False, who: Who = None, say: Line = None
+    ) -> None:
+        await play(interaction, RollDice(dice=await expand_macro(interaction, dice), secret=secret, who=who, say=say))
+
+    @command(description="Roll any dice. Short for /roll dice.", in_dms=True)
+    async def r(
+        self, interaction: Interaction, dice: Notation, secret: bool = False, who: Who = None, say: Line = None
+    ) -> None:
+        await play(interaction, RollDice(dice=await expand_macro(interaction, dice), secret=secret, who=who, say=say))
+
+
+class Macros(Cog):
+    macro = app_commands.Group(name="macro", description="Rolls that you have saved.")
+
+    @command(macro, description="Save a roll under a name, for /r to offer.")
+    @app_commands.describe(name="What to call it", dice="The roll, such as d20+dex adv")
+    async def save(self, interaction: Interaction, name: str, dice: str) -> None:
+        name, guild = clean_name(name), interaction.guild_id or 0
+        parse(dice, dict.fromkeys(STATS, 1))
+        with suppress(DiceError):
+            parse(name, dict.fromkeys(STATS, 1))
+            raise RuleError(f"{quoted(name)} is itself a roll. Choose a name that is not.")
+        await consult(interaction, lambda db, _, seat: save_macro(db, guild, seat.caller.user, name, dice), write=True)
+        await reply(interaction, Post([notice_embed(f"Saved {name}: {dice}\nRoll it with /r.", "good")], private=True))
+
+    @command(macro, name="list", description="Show your saved rolls.")
+    async def list_all(self, interaction: Interaction) -> None:
+        macros = await consult(
+            interaction, lambda db, _, seat: macros_of(db, interaction.guild_id or 0, seat.caller.user)
+        )
+        lines = [f"{name}: {clip(dice, 80)}" for name, dice in macros.items()] or ["None yet. /macro save makes one."]
+        await reply(
+            interaction, Post([page_embed(Page("Your saved rolls", sections={"Name and dice": lines}))], private=True)
+        )
+
+    @command(macro, description="Forget a saved roll.")
+    @app_commands.describe(name="Which one")
+    async def delete(self, interaction: Interaction, name: Macro) -> None:
+        guild = interaction.guild_id or 0
+        name = await consult(
+            interaction, lambda db, _, seat: delete_macro(db, guild, seat.caller.user, name), write=True
+        )
+        await reply(interaction, Post([notice_embed(f"Deleted {name}.")], private=True))

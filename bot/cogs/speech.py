@@ -1,0 +1,40 @@
+"""/say, and the message menu that edits and deletes its posts."""
+
+from typing import Annotated
+
+import discord
+from discord import app_commands
+
+from bot import suggestions
+from bot.actions import EditPost
+from bot.client import Interaction
+from bot.cogs.base import Cog, command, guarded
+from bot.options import Suggested
+from bot.play import play
+from bot.speaking import delete_post, entry_of
+from rules.actions.rolls import Say
+
+Speaker = Annotated[str | None, Suggested(suggestions.speakers)]
+
+
+class Speaking(Cog):
+    async def cog_load(self) -> None:
+        for name, callback in (("Edit post", self.edit), ("Delete post", self.delete)):
+            self.bot.tree.add_command(app_commands.guild_only(app_commands.ContextMenu(name=name, callback=callback)))
+
+    @command(description="Post as your character. With no text, opens a form for a long post.")
+    @app_commands.describe(
+        text="What they say and do; rolls go in double brackets, like [[d20+2]]",
+        who="Another of your characters; for the GM, any name",
+    )
+    async def say(self, interaction: Interaction, text: str | None = None, who: Speaker = None) -> None:
+        interaction.extras["unsent"] = text
+        await play(interaction, Say(text=text, who=who))
+
+    @guarded
+    async def edit(self, interaction: Interaction, message: discord.Message) -> None:
+        await play(interaction, EditPost(entry=await entry_of(interaction, message)))
+
+    @guarded
+    async def delete(self, interaction: Interaction, message: discord.Message) -> None:
+        await delete_post(interaction, await entry_of(interaction, message))

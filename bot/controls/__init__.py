@@ -1,0 +1,1 @@
+"""Buttons, menus and forms. Each carries its whole action in its id, so it works after any restart."""

@@ -1,0 +1,36 @@
+"""Handing a member a file."""
+
+import asyncio
+import gzip
+import re
+from collections.abc import Sequence
+
+from bot.client import Interaction
+from bot.context import in_time
+from bot.embeds.text import notice_embed
+from bot.post import Post, Upload
+from bot.sending import reply
+from rules.actions.base import Offer
+from rules.errors import RuleError
+from rules.names import fold
+
+
+def file_name(title: str, extension: str) -> str:
+    """Only letters, digits and dashes of a name that someone typed."""
+    return f"{re.sub(r'[^a-z0-9]+', '-', fold(title)).strip('-')[:40] or 'alarum'}.{extension}"
+
+
+async def hand_over_file(
+    interaction: Interaction, text: str, name: str, data: bytes, offers: Sequence[Offer] = ()
+) -> None:
+    """Send a file privately, compressed if it would not fit. Raises `RuleError` unless it has arrived."""
+    limit = interaction.filesize_limit
+    if len(data) > limit:
+        name, data = f"{name}.gz", await in_time(interaction, asyncio.to_thread(gzip.compress, data, 6))
+    if len(data) > limit:
+        raise RuleError(
+            f"The file is {len(data) / 1e6:.1f} MB even compressed, and Discord allows {limit / 1e6:.1f} here."
+        )
+    post = Post([notice_embed(text)], offers, uploads=[Upload(name, data, essential=True)], private=True)
+    if await reply(interaction, post) is None:
+        raise RuleError("I could not send the file. Check that I have the Attach Files permission here.")

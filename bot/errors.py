@@ -1,0 +1,98 @@
+"""The one place where anything that goes wrong becomes a private reply."""
+
+import asyncio
+import logging
+import secrets
+import sqlite3
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+import discord
+from discord import app_commands
+
+from bot.client import Interaction
+from bot.clockwork import now
+from bot.controls.build import build_form
+from bot.controls.ids import write_id
+from bot.embeds.text import notice_embed
+from bot.post import Post
+from bot.sending import UNDELIVERED, keep_long_actions, reply
+from rules.actions.base import Offer
+from rules.dice import DiceError
+from rules.errors import FormNeeded, Question, RuleError
+from storage.campaigns import NO_CAMPAIGN
+from storage.ledger import AlreadyHandled
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def answering(interaction: Interaction, ways_back: Sequence[Offer] = ()) -> AsyncIterator[None]:
+    """Wraps every command, tap and form: starts its clock, and sees that it gets an answer."""
+    bot = interaction.client
+    interaction.extras["arrived"] = asyncio.get_running_loop().time()
+    if task := asyncio.current_task():
+        bot.in_flight.add(task)
+        task.add_done_callback(bot.in_flight.discard)
+    try:
+        yield
+    except Exception as error:
+        await _report(interaction, error, ways_back)
+
+
+def admit(interaction: Interaction) -> None:
+    if interaction.client.stopping:
+        raise RuleError("I am restarting. Nothing was changed; try again in a minute.")
+    interaction.client.allowance.spend(interaction.user.id, now())
+
+
+async def _report(interaction: Interaction, error: Exception, ways_back: Sequence[Offer]) -> None:
+    if isinstance(error, AlreadyHandled):
+        return
+    if isinstance(error, FormNeeded):
+        await open_form(interaction, error)
+        return
+    offers = error.offers if isinstance(error, RuleError) else []
+    asking = isinstance(error, Question)
+    embeds = [notice_embed(_explain(interaction, error), "plain" if asking else "bad")]
+    if unsent := interaction.extras.get("unsent"):
+        embeds += [discord.Embed(title="Your text, to copy", description=unsent[:4_000])]
+    post = Post(embeds, [*offers, *([] if asking else ways_back)], private=True, menu=True)
+    await reply(interaction, post, in_place=asking and on_private_screen(interaction) and interaction.extras["menu"])
+    if unsent and unsent[4_000:]:  # an option can hold more than one message can
+        await reply(interaction, Post([discord.Embed(description=unsent[4_000:8_000])], private=True))
+
+
+def on_private_screen(interaction: Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+def _explain(interaction: Interaction, error: BaseException) -> str:
+    if isinstance(error, RuleError | DiceError):
+        return str(error)
+    if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        return "That command has changed. Close and reopen Discord to load the new one."
+    reference = secrets.token_hex(4)
+    name = interaction.command.qualified_name if interaction.command else "a button"
+    log.error("Reference %s: %s failed", reference, name, exc_info=error)
+    if interaction.extras.get("committed"):
+        return f"Sorry, that was played but I could not show it. /log has it. Reference: {reference}"
+    if isinstance(error, sqlite3.OperationalError):
+        return (
+            f"Sorry, I cannot use my database just now, so nothing was changed. Try again soon. Reference: {reference}"
+        )
+    return f"Sorry, something went wrong on my side, and nothing was changed. Reference: {reference}"
+
+
+async def open_form(interaction: Interaction, needed: FormNeeded) -> None:
+    long_actions: dict[str, str] = {}
+    campaign, menu = interaction.extras.get("campaign", NO_CAMPAIGN), interaction.extras.get("menu", False)
+    custom_id = write_id(needed.action, campaign, interaction.user.id, menu=menu, long_actions=long_actions)
+    await keep_long_actions(interaction, long_actions)
+    if interaction.response.is_done() or interaction.type is discord.InteractionType.modal_submit:
+        # A form can only be the first answer, and never to another form.
+        opener = Offer("Open the form", needed.action, "primary")
+        await reply(interaction, Post([notice_embed(str(needed))], [opener], private=True, menu=True))
+    else:
+        with suppress(*UNDELIVERED):
+            await interaction.response.send_modal(build_form(needed, custom_id))
