@@ -12,7 +12,7 @@ from rules.errors import RuleError
 from rules.text import listed, quoted
 
 T = TypeVar("T")
-_NEAR = 65
+_NEAR = 70
 
 
 def fold(name: str) -> str:

@@ -33,7 +33,7 @@ from rules.actions.belongings import (
     Trade,
 )
 from rules.actions.creatures import SetRelation, ShowRelations
-from rules.common.spreadsheet import MAX_BYTES, TEMPLATE, read_items
+from rules.common.spreadsheet import MAX_BYTES, read_items, template
 from rules.item import Category
 
 CatalogueItem = Annotated[str | None, Suggested(suggestions.catalogue_items)]
@@ -189,7 +189,7 @@ class Items(Cog):
     async def import_file(self, interaction: Interaction, file: discord.Attachment | None = None) -> None:
         if file is None:
             text = "Fill this in, save it as CSV, and attach it to /item import. Only the name column is required."
-            await hand_over_file(interaction, text, "items.csv", TEMPLATE.encode("utf-8-sig"))
+            await hand_over_file(interaction, text, "items.csv", template())
             return
         game = await consult(interaction, lambda _db, _campaign, seat: entitled(seat, Right.TABLE).game)
         data = await read_upload(interaction, file, MAX_BYTES)

@@ -17,7 +17,6 @@ from rules.effect import Effect, Mod
 from rules.errors import RuleError
 from rules.item import item_name
 from rules.names import exactly
-from rules.outcome import Rolled
 from rules.page import ChartPicture, Page
 from rules.scene import Scene
 from rules.shelf import Snapshot
@@ -82,15 +81,11 @@ def _copy(scene: Scene, creatures: Iterable[Creature]) -> Snapshot:
     return Snapshot([("campaign", scene.table.campaign), *(("creature", creature) for creature in loose)])
 
 
-def _verdicts(scene: Scene) -> list[str]:
-    return [event.verdict for event in scene.outcome.events if isinstance(event, Rolled)]
-
-
 def save_odds(scene: Scene, query: SaveOdds) -> Page:
     creature = _readable(scene, query.who)
     save = Save(who=creature.ref, stat=query.stat, dc=query.dc, mode=query.mode)
     what_if = WhatIf(
-        _copy(scene, [creature]), scene.game, scene.caller, save, lambda end: "PASS" in _verdicts(end), True
+        _copy(scene, [creature]), scene.game, scene.caller, save, lambda end: end.outcome.tone == "good", True
     )
     chance = what_if.chances().get(True, Fraction())
     stat = scene.stat(query.stat)

@@ -1,5 +1,7 @@
 """Finding a rule by whatever a player calls it."""
 
+import re
+
 from rules.actions.base import Offer
 from rules.actions.campaign import ShowRule
 from rules.errors import RuleError
@@ -12,13 +14,14 @@ from rules.topics import Topic
 
 
 def search_topics(game: Ruleset, typed: str) -> list[Topic]:
-    """Best first: by title or another name, and only then by the words of the text."""
+    """Best first: by title or another name, then by the words of the text, then by a near miss."""
     names = [(name, topic) for topic in game.topics for name in (topic.title, *topic.also, *topic.settings)]
     wanted = fold(typed).removeprefix("/")
     found = [topic for name, topic in names if wanted in (fold(name), fold(name) + "s")]
     found += [topic for topic in game.topics if wanted in topic.commands]
-    found += [topic for _, topic in ranked(wanted, names, lambda pair: pair[0])]
+    found += [topic for name, topic in names if re.search(rf"\b{re.escape(wanted)}", fold(name))]
     found += [topic for topic in game.topics if wanted in fold(f"{topic.rule} {topic.ruling}")]
+    found += [topic for _, topic in ranked(wanted, names, lambda pair: pair[0])]
     return list({topic.title: topic for topic in found}.values())
 
 

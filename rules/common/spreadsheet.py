@@ -20,16 +20,23 @@ MAX_BYTES = 500_000
 _HEADER_WITHIN = 20
 _ROWS_REPORTED = 8
 
-TEMPLATE = (
-    ",".join(COLUMNS[:-3] + COLUMNS[-2:])
-    + """
-Boar spear,weapon,12,d8,piercing,2,2,,,8,,,,,,,,,,A long spear with a crossbar,
-Fire arrows,ammo,0.5,d4,,,,arrow,,,,,,,,burning,2,,,,
-Iron greaves,armour,20,,,,,,,10,2,legs,,,,,,,,,
-Willow tea,medicine,4,,,,,,,,,,d4,fever,,,,,,,
-Ember ring,jewellery,90,,,,,,,,,,,,"cha +2, resist fire",,,,,Always warm,Stolen from the abbey
-"""
-).replace("\n", "\r\n")
+_EXAMPLES = [
+    "name Boar spear; category weapon; price 12; damage d8; type piercing; attack 2; range 2; durability 8; "
+    "text A long spear with a crossbar",
+    "name Fire arrows; category ammo; price 0.5; damage d4; ammo arrow; condition burning; rounds 2",
+    "name Iron greaves; category armour; price 20; durability 10; armour 2; part legs",
+    "name Willow tea; category medicine; price 4; heal d4; cures fever",
+    "name Ember ring; category jewellery; price 90; effect cha +2, resist fire; note Stolen from the abbey",
+]
+
+
+def template() -> bytes:
+    """With a byte-order mark, which is how a spreadsheet knows that it is UTF-8."""
+    file = StringIO()
+    writer = csv.DictWriter(file, COLUMNS)
+    writer.writeheader()
+    writer.writerows(dict(cell.split(" ", 1) for cell in row.split("; ")) for row in _EXAMPLES)
+    return file.getvalue().encode("utf-8-sig")
 
 
 def decode(data: bytes) -> str:

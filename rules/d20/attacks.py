@@ -28,7 +28,8 @@ def attack(scene: Scene, action: Attack) -> None:
     part = read_part(action.part) if action.part else None
     target = attack_target(scene, actor, action)
     unarmed = Item(name="Unarmed", category="weapon", damage="d4", attack=bonus(actor, "str"), properties=["natural"])
-    weapon = choose_weapon(scene, actor, action.weapon, unarmed, _ready(scene, actor, target))
+    in_hand = [item for item in actor.items if item.attacks and item.equipped and not scene.caller.tapped]
+    weapon = choose_weapon(scene, actor, action.weapon, unarmed, in_hand or _ready(scene, actor, target))
     ammo = _require_usable(actor, weapon, action)
     if target:
         _require_fair_target(scene, actor, target, weapon)
@@ -105,7 +106,9 @@ def _require_usable(actor: Creature, weapon: Item, action: Attack) -> Item | Non
 
 
 def _require_fair_target(scene: Scene, actor: Creature, target: Creature, weapon: Item) -> None:
-    require_reach(scene, actor, target, weapon.range, weapon.name)
+    longer = [item for item in _ready(scene, actor, target) if item.range > weapon.range]
+    others = [Offer(f"Use {item.name}", scene.action.but(weapon=item.name)) for item in longer]
+    require_reach(scene, actor, target, weapon.range, weapon.name, others)
     taunter = taunter_of(scene.table, actor)
     if taunter is None or taunter is target or shared_map(scene.table, actor, taunter) is None:
         return

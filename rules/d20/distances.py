@@ -1,5 +1,7 @@
 """The distances that a map enforces. With no map they are the GM's call."""
 
+from collections.abc import Sequence
+
 from rules.actions.base import Offer
 from rules.actions.combat import Move, Shouted
 from rules.creature import Creature
@@ -22,12 +24,14 @@ def out_of_reach(scene: Scene, actor: Creature, target: Creature, squares: int, 
     return "" if Grid(chart.rows).clear_line(here, there) else f"A wall stands between {actor.name} and {target.name}."
 
 
-def require_reach(scene: Scene, actor: Creature, target: Creature, squares: int, what: str) -> None:
+def require_reach(
+    scene: Scene, actor: Creature, target: Creature, squares: int, what: str, offers: Sequence[Offer] = ()
+) -> None:
     if reason := out_of_reach(scene, actor, target, squares, what):
         approach = Offer(
             f"Move next to {target.name}", Move(who=actor.ref, to=target.ref, stamp=scene.action.stamp), "primary"
         )
-        scene.forbid(reason, offers=[approach])
+        scene.forbid(reason, offers=[approach, *offers])
 
 
 def require_earshot(scene: Scene, actor: Creature, target: Creature, action: Shouted) -> None:

@@ -1,0 +1,98 @@
+import re
+
+import discord
+import pytest
+
+from tests.harness import controls, plain
+
+TELL_TALES = r"\b(7331|7330|7329|7328|87|d73|1d77|4242)\b|Lurker|hidden door|Vorpal|whisper|Endure"
+
+
+@pytest.mark.parametrize("game", ["gauntlet", "d20"])
+async def test_a_player_finds_nothing_hidden_in_anything_they_can_see_or_download(server, game):
+    gm, ann, bob = server.gm, server.ann, server.bob
+    server.dice.roll = lambda sides: min(sides, 15) if sides == 20 else 1
+    await gm.do("campaign start", name="Secrets", ruleset=game)
+    for player, name in ((ann, "Ada"), (bob, "Bo")):
+        await player.do("character create", name=name, **({"kin": "manling"} if game == "gauntlet" else {}))
+    await gm.do("map set", layout="3x3")
+    await gm.do("monster", name="Ogre", hp=7331, str=87, damage="d73", **({"ac": 87} if game == "d20" else {}))
+    await gm.do("item add", name="Vorpal blade", who="Ogre", damage="1d77")
+    await gm.do("character edit", who="Ogre", notes="a hidden door")
+    await gm.do("monster", name="Lurker", secret=True)
+    await gm.do("map place", who="Lurker", at="C3")
+    await gm.do("relation set", who="Lurker", towards="Ada", level="enemies")
+    await gm.do("gm damage", who="Lurker", amount="1")
+    await gm.do("undo")
+    secret = await bob.do("r", dice="d6+4241 # hidden door", secret=True)
+    den = await server.add_thread(gm, private=True)
+    await gm.do("r", dice="d6 # whisper", at=den)
+    await gm.do("fight start")
+    await gm.do("map place", who="Ogre", at="B2")
+    await gm.do("gm damage", who="Ogre", amount="1")
+    await ann.do("attack", target="Ogre")
+    await gm.do("attack", who="Ogre", target="Bo")
+    await gm.do("undo")
+
+    looks = [await ann.tap(secret, "View"), *[await ann.do("log", entry=number) for number in range(1, 20)]]
+    for command in ("recap", "log", "character list", "fight show", "map show", "relation show", "campaign show"):
+        looks.append(await ann.do(command))
+    looks.append(await ann.tap(looks[-6], "Earlier"))
+    for name in ("Ogre", "Lurk", "Lurkr"):
+        looks += [
+            await ann.do(command, who=name) for command in ("character show", "item list", "log", "character export")
+        ]
+        looks += [await ann.do("odds attack", target=name), await ann.do("odds save", stat="str", who=name)]
+    looks += [await ann.do("undo", entry=number) for number in range(3, 16)]
+    files = [await ann.do("log", download=True), await ann.do("privacy export"), await ann.do("character export")]
+    seen = [look.text for look in looks] + [(await file.file()).decode() for file in files]
+    for message in server.history(ann):
+        seen += [plain(message), *controls(message), *(file.description or "" for file in message.attachments)]
+    for leaf in server.bots[-1].tree.walk_commands():
+        for option in getattr(leaf, "parameters", []):
+            if option.autocomplete:
+                typed = {"who": "Ogre"} if option.name != "who" and leaf.get_parameter("who") else {}
+                seen.append(str(await ann.suggestions(leaf.qualified_name, option.display_name, **typed)))
+
+    assert [text for text in seen if re.search(TELL_TALES, text)] == []
+    transcript = (await (await gm.do("log", download=True)).file()).decode()
+    assert {"7331", "Lurker", "4242", "hidden door", "Vorpal"} <= {
+        found[0] for found in re.finditer(TELL_TALES, transcript)
+    }
+    assert "whisper" in (await gm.do("log", who=None, entry=12, at=den)).private
+
+
+async def test_a_secret_roll_opens_for_its_roller_and_the_gm_who_can_reveal_it(gauntlet):
+    rolled = await gauntlet.ann.do("roll save", 3, stat="wil", secret=True)
+    assert rolled.public == "A secret roll\n#3 · ann"
+    assert rolled.result.ephemeral
+    assert "PASS" in (await gauntlet.ann.tap(rolled, "View")).private
+    assert "secret" in (await gauntlet.bob.tap(rolled, "View")).refusal
+    assert "Sigrid's WIL save: PASS" in (await gauntlet.gm.tap(await gauntlet.gm.tap(rolled, "View"), "Reveal")).public
+
+
+async def test_a_secret_foe_joins_the_fight_when_it_acts_or_is_revealed(gauntlet):
+    await gauntlet.gm.do("fight start")
+    for name in ("Lurker", "Shade"):
+        made = await gauntlet.gm.do("monster", name=name, str=9, hp=3, secret=True)
+        assert made.public == ""
+    assert "Lurker appears." in (await gauntlet.gm.do("attack", 1, who="Lurker", target="Bruni")).public
+    await gauntlet.gm.tap(made, "Reveal")
+    assert "▹ Lurker · unhurt\n▹ Shade · unhurt" in (await gauntlet.ann.do("fight show")).private
+
+
+async def test_what_examining_finds_is_for_the_examiner_alone(d20):
+    await d20.gm.do("monster", hp=17)
+    examined = await d20.ann.do("examine", 15, target="Thug")
+    assert "HP 17/17" in examined.private
+    assert "HP" not in examined.public + (await d20.bob.do("log", entry=examined.entry)).private
+
+
+async def test_the_log_leaves_out_channels_that_the_reader_cannot_see(gauntlet):
+    hidden = {gauntlet.bob.actor: discord.PermissionOverwrite(view_channel=False)}
+    room = gauntlet.add_channel("room", overwrites=hidden)
+    await gauntlet.gm.do("campaign link", channel=room)
+    await gauntlet.gm.do("r", 4, dice="d6 # aside", at=room)
+    assert "aside" in (await gauntlet.ann.do("log")).private
+    assert "aside" not in (await gauntlet.bob.do("log")).private + (await gauntlet.bob.do("recap")).private
+    assert "Bruni" not in (await gauntlet.bob.do("log", who="Sigrid")).private

@@ -1,0 +1,122 @@
+"""A campaign with no Discord: the real rules on real SQLite, in memory."""
+
+import json
+import re
+import sqlite3
+
+import pytest
+
+from bot.embeds.outcomes import outcome_lines
+from rules.common.item_fields import item_from_text
+from rules.creature import Creature, creature_name
+from rules.errors import RuleError
+from rules.games import GAMES
+from rules.names import exactly
+from rules.records import Campaign
+from rules.referee import look
+from rules.seat import Caller
+from rules.sight import Sight
+from rules.whatif import WhatIf
+from storage.campaigns import Where, create_campaign, load_table
+from storage.ledger import Receipt, record_in
+from storage.schema import MIGRATIONS, transaction
+from tests.dice import ScriptedDice
+
+GM, ANN, BOB = 1, 2, 3
+WHERE = Where(guild=1, channel=10)
+
+
+class Tabletop:
+    def __init__(self, ruleset, *, gms=(GM,), dice=None, **settings):
+        self.db = sqlite3.connect(":memory:", isolation_level=None)
+        self.db.executescript(";".join(MIGRATIONS))
+        self.dice = dice or ScriptedDice()
+        self.game = GAMES[ruleset]
+        record = Campaign(
+            id=1, name="Test", ruleset=ruleset, gms=list(gms), settings={"foe_stats": "shown", **settings}
+        )
+        self.id = create_campaign(self.db, WHERE.guild, WHERE.channel, record)
+
+    @property
+    def table(self):
+        return load_table(self.db, self.id)
+
+    def __getitem__(self, name):
+        table = self.table
+        return exactly(name, [*table.creatures, *table.creatures.recently_gone()], creature_name)
+
+    def add(self, name, kind="minion", *, owner=None, hp=10, items=(), ac=10, armour=0, lethal=False, **scores):
+        """Put a creature straight on the table. Items are in the form "Bow: damage d6, ranged"."""
+        table = self.table
+        made = [item_from_text(self.game.stats, text) for text in items]
+        for item in made:
+            item.equipped = item.category == "armour" or item is made[0] and item.attacks
+        scores = dict.fromkeys(self.game.stats, 10) | scores
+        creature = Creature(
+            name=name,
+            kind="character" if owner else kind,
+            owner=owner,
+            hp=hp,
+            base_hp=max(hp, 1),
+            items=made,
+            ac=ac,
+            armour=armour,
+            lethal=lethal,
+            scores=scores,
+        )
+        table.creatures.add(creature)
+        if owner:
+            table.member(owner).active = creature.id
+        table.source.save((change.kind, row) for change, row in table.changes())
+
+    def play(self, user, action, *faces, tapped=False, place=WHERE.channel):
+        if faces:
+            self.dice.load(*faces)
+        with transaction(self.db):
+            self.last = record_in(
+                self.db, self.id, Caller(user, place, tapped=tapped), action, self.dice, Receipt(0)
+            ).played
+        assert not getattr(self.dice, "faces", None), "faces were scripted but not drawn"
+        outcome = self.last.entry.outcome
+        return re.sub(
+            r"\\(.)|\*\*",
+            lambda found: found[1] or "",
+            "\n".join([outcome.headline, *outcome_lines(outcome, Sight(private=True))]),
+        )
+
+    def refusal(self, user, action, **options):
+        with pytest.raises(RuleError) as refused:
+            self.play(user, action, **options)
+        self.offers = {offer.label: offer.action for offer in refused.value.offers}
+        return str(refused.value)
+
+    def tap(self, user, label, *faces):
+        [action] = [offer.action for offer in self.last.offers if offer.label == label]
+        return self.play(user, action, *faces, tapped=True)
+
+    def look(self, user, query):
+        page = look(self.table, Caller(user, WHERE.channel), query)
+        return "\n".join(
+            [
+                page.title,
+                *page.lines,
+                *(line for name, lines in page.sections.items() if any(lines) for line in (name, *lines)),
+            ]
+        )
+
+    def awaited(self):
+        table = self.table
+        return [creature.name for fight in table.fights for creature in table.awaited(fight)]
+
+    def effects(self, name):
+        return [effect.name for effect in self[name].effects]
+
+    def has(self, name):
+        return [item.label() for item in self[name].items]
+
+    def chances(self, action, judge, *, monotonic=False):
+        return WhatIf(self.table.source, self.game, Caller(GM, WHERE.channel), action, judge, monotonic).chances()
+
+    def state(self):
+        found = self.db.execute("SELECT kind, id, data FROM records WHERE data NOT NULL AND kind != 'strike'")
+        return {(kind, record_id): json.loads(data) for kind, record_id, data in found}
