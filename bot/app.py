@@ -18,7 +18,7 @@ from bot.settings import Settings
 from bot.timed import tick
 from rules.dice import Dice
 from rules.dice.source import SystemDice
-from storage.departures import cancel_departure, note_departure, reconcile_servers
+from storage.departures import note_departure, reconcile_servers
 from storage.stash import digest_of, recall, remember
 
 __all__ = ["create_bot"]
@@ -47,7 +47,6 @@ class Alarum(Client):
         for cog in COGS:
             await self.add_cog(cog(self))
         await self._sync_commands()
-        self.clockwork.start(partial(tick, self))
 
     async def _sync_commands(self) -> None:
         """Discord limits how often commands are created, so they are sent only when they have changed."""
@@ -66,21 +65,15 @@ class Alarum(Client):
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))
-        await self._note_servers()
-
-    async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.database.transact(partial(cancel_departure, guild=guild.id))
+        # Servers may have been left or rejoined while the bot was off, and nothing is erased until that is known.
+        present = {guild.id for guild in self.guilds}
+        await self.database.transact(partial(reconcile_servers, present=present, due=self._end_of_grace()))
+        self.clockwork.start(partial(tick, self))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         due = self._end_of_grace()
         await self.database.transact(partial(note_departure, guild=guild.id, due=due))
         self.clockwork.wake_by(due)
-
-    async def _note_servers(self) -> None:
-        """Catch up on the servers that were left or rejoined while the bot was off."""
-        present, due = {guild.id for guild in self.guilds}, self._end_of_grace()
-        if await self.database.transact(partial(reconcile_servers, present=present, due=due)):
-            self.clockwork.wake_by(due)
 
     def _end_of_grace(self) -> int:
         return now() + self.settings.grace_days * 86_400

@@ -136,7 +136,7 @@ def _markdown(logged: Logged, reader: Reader, veiled: bool) -> str:
         parts.append(
             "\n".join(f"> {line}" for line in re.sub(r"(\\*)([\[`]|~~~)", r"\1\1\\\2", spoken(outcome)).splitlines())
         )
-    parts.append("\n".join(f"- {line}" for line in outcome_lines(outcome, sight)))
+    parts.append("\n".join(f"- {line.removeprefix('• ')}" for line in outcome_lines(outcome, sight)))
     return _inert("\n\n".join(filter(None, parts)))
 
 

@@ -67,6 +67,7 @@ def _run(options: argparse.Namespace) -> None:
     level = logging.getLevelNamesMapping()[settings.log_level.upper()]
     logging.basicConfig(level=max(level, logging.INFO), format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("bot").setLevel(level)
+    logging.getLogger("discord.client").setLevel(logging.ERROR)  # it warns of voice support, which is not used
     asyncio.run(serve(settings))
 
 

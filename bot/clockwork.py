@@ -43,6 +43,8 @@ class Clockwork:
         self._timer = asyncio.get_running_loop().call_later(max(0, due - now()), self._ring)
 
     def _ring(self) -> None:
+        if self._timer:
+            self._timer.cancel()
         self._due = None
         task = asyncio.create_task(self._run())
         self._running.add(task)

@@ -46,7 +46,14 @@ def where_of(interaction: Interaction) -> Where:
 def caller_of(interaction: Interaction) -> Caller:
     where = where_of(interaction)
     tapped = interaction.type is discord.InteractionType.component
-    return Caller(interaction.user.id, where.channel, where.parent, interaction.permissions.manage_guild, tapped)
+    manages = interaction.permissions.manage_guild
+    return Caller(
+        interaction.user.id, where.channel, where.parent, where.private, manages, tapped, on_private_screen(interaction)
+    )
+
+
+def on_private_screen(interaction: Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
 
 
 def require_server(interaction: Interaction) -> None:

@@ -18,7 +18,7 @@ from bot.settings import Settings
 from rules.dice import Dice
 from rules.games import GAMES
 
-_MAP = "....#......./....#..^^.../.......^^.../....#......./######.###../~~~.....+.../~~~~....+.../~~~........."
+_MAP = "....#......./....#..^^.../.......^^.../....#......./....#......./######.###../~~~.....+.../~~~~....+..."
 
 
 @asynccontextmanager
@@ -28,6 +28,8 @@ async def demo_table(ruleset: str, port: int | None = None, dice: Dice | None = 
         bot = create_bot(Settings.model_construct(database=Path(folder, "demo.db")), dice=dice)
         try:
             async with simcord.run(bot, check_errors=False, settle_timeout=30) as env:
+                if bot.user:
+                    await bot.user.edit(username="Alarum")
                 guild = env.create_guild("Alarum demo")
                 channel = guild.create_text_channel("table")
                 role = guild.create_role("GM", permissions=discord.Permissions(manage_guild=True, manage_channels=True))

@@ -12,6 +12,7 @@ from discord import app_commands
 
 from bot.client import Interaction
 from bot.clockwork import now
+from bot.context import on_private_screen
 from bot.controls.build import build_form
 from bot.controls.ids import write_id
 from bot.embeds.text import notice_embed
@@ -61,10 +62,6 @@ async def _report(interaction: Interaction, error: Exception, ways_back: Sequenc
     await reply(interaction, post, in_place=asking and on_private_screen(interaction) and interaction.extras["menu"])
     if unsent and unsent[4_000:]:  # an option can hold more than one message can
         await reply(interaction, Post([discord.Embed(description=unsent[4_000:8_000])], private=True))
-
-
-def on_private_screen(interaction: Interaction) -> bool:
-    return interaction.message is not None and interaction.message.flags.ephemeral
 
 
 def _explain(interaction: Interaction, error: BaseException) -> str:

@@ -9,9 +9,8 @@ from functools import singledispatch
 from bot.actions import ReopenForm
 from bot.client import Interaction
 from bot.clockwork import now
-from bot.context import caller_of, consult, in_time, require_server, where_of
+from bot.context import caller_of, consult, in_time, on_private_screen, require_server, where_of
 from bot.embeds.outcomes import outcome_embed
-from bot.errors import on_private_screen
 from bot.post import Post
 from bot.sending import reply
 from bot.telling import page_post, tell_table

@@ -158,6 +158,8 @@ def _own_post(
         raise RuleError("That works only on a post made with /say.")
     if entry.user != seat.caller.user and not (or_gm and seat.is_gm):
         raise RuleError("That post is someone else's.")
+    if entry.outcome.speech.deleted:
+        raise RuleError("That post has been deleted. Only its rolls are left, and those stay.")
     return entry, entry.outcome.speech
 
 
@@ -194,9 +196,8 @@ async def delete_post(interaction: Interaction, number: int) -> None:
 
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[_Parts, list[Posted]]:
         entry, speech = _own_post(db, campaign, seat, number, or_gm=True)
-        entry.outcome.speech = speech.model_copy(
-            update={"text": " ".join(f"[[{throw.dice}]]" for throw in entry.rolls)}
-        )
+        rolls = " ".join(f"[[{throw.dice}]]" for throw in entry.rolls)
+        entry.outcome.speech = speech.model_copy(update={"text": rolls, "deleted": True})
         entry.outcome.headline = f"{speech.name}'s post was deleted"
         rewrite_entry(db, campaign, entry)
         return _Parts(entry, Sight(veiled=foes_hidden(seat.table.campaign))), posts_of(db, campaign, number)

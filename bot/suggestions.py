@@ -1,5 +1,6 @@
 """What autocomplete offers. Each source reads the table from the member's own seat, so it leaks nothing."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -87,6 +88,13 @@ def targets(seat: Seat, typed: Typed) -> list[Suggestion]:
 
 def allies(seat: Seat, typed: Typed) -> list[Suggestion]:
     return _others(seat, typed, hostile=False)
+
+
+def on_the_map(seat: Seat, typed: Typed) -> list[Suggestion]:
+    """Those to stand next to. None while a square is being typed, so that enter sends the square."""
+    actor = _actor(seat, typed)
+    mapped = actor and seat.table.map_of(actor) and not re.search(r"\d", typed.get("to") or "")
+    return targets(seat, typed) if mapped and "speed" in seat.game.numbers else []
 
 
 def _items(items: Iterable[Item]) -> list[Suggestion]:

@@ -10,11 +10,10 @@ from functools import partial
 
 from bot.actions import ShowEntry
 from bot.client import Interaction
-from bot.context import consult, in_time
+from bot.context import consult, in_time, on_private_screen
 from bot.embeds.outcomes import SECRET_ROLL, outcome_embed
 from bot.embeds.pages import BOARD_LENGTH, page_embed
 from bot.embeds.text import notice_embed
-from bot.errors import on_private_screen
 from bot.post import Post, Upload
 from bot.sending import UNDELIVERED, reply, send_to
 from rules.actions.base import Offer

@@ -17,7 +17,9 @@ log = logging.getLogger(__name__)
 async def tick(bot: Client) -> int | None:
     while reminder := await bot.database.transact(partial(claim_reminder, now=now())):
         await _remind(bot, reminder)
-    if erased := await bot.database.transact(partial(erase_departed, now=now())):
+    if erased := await bot.database.transact(
+        partial(erase_departed, now=now(), present={guild.id for guild in bot.guilds})
+    ):
         await bot.database.flush()
         log.info("Erased %d servers whose grace period had ended", erased)
     return await bot.database.read(next_due)

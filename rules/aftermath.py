@@ -9,7 +9,7 @@ from rules.bags import drop_loot, spill
 from rules.creature import Creature
 from rules.outcome import Noted
 from rules.records import Fight
-from rules.requests import ask, choice
+from rules.requests import ask, choice, excuse
 from rules.scene import Scene
 from rules.seat import NEW_CHARACTER
 from rules.tokens import place_newcomers
@@ -40,14 +40,14 @@ def settle(scene: Scene) -> None:
 def _clear_away(scene: Scene, creature: Creature) -> None:
     fight = scene.table.fight_of(creature)
     leave(scene, creature)
+    excuse(scene.table, creature)
     if chart := scene.table.map_of(creature):
         del chart.tokens[creature.id]
     if creature.status == "dead" and creature.kind != "character" and not creature.secret:
         drop_loot(scene, creature)
-    if fight and creature.foe:
-        _offer_to_end(scene, fight)
-    elif fight:
-        _offer_defeat(scene, [other for other in scene.table.combatants(fight) if not other.foe])
+    if fight:
+        _offer_to_end(scene, fight, foes=creature.foe)
+        _offer_defeat(scene, [other for other in scene.table.combatants(fight) if not (other.foe or creature.foe)])
 
 
 def _offer_what_comes_next(scene: Scene) -> None:
@@ -59,12 +59,14 @@ def _offer_what_comes_next(scene: Scene) -> None:
         if not creature.foe:
             _offer_defeat(scene, scene.table.companions(creature))
         elif fight := scene.table.fight_of(creature):
-            _offer_to_end(scene, fight)
+            _offer_to_end(scene, fight, foes=True)
 
 
-def _offer_to_end(scene: Scene, fight: Fight) -> None:
-    if not any(other.foe and other.status == "up" for other in scene.table.combatants(fight)):
-        scene.note("No foe is left standing.", once=True)
+def _offer_to_end(scene: Scene, fight: Fight, *, foes: bool) -> None:
+    """A party that is only down gets the choice of defeat instead."""
+    side = [other for other in scene.table.combatants(fight) if other.foe == foes]
+    if not any(other.status == "up" or not foes for other in side):
+        scene.note("No foe is left standing." if foes else "Nobody is left to face the foes.", once=True)
         scene.offer("End fight", EndFight(fight=fight.id), primary=True)
 
 

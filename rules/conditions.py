@@ -63,7 +63,7 @@ def after_guards(scene: Scene, creature: Creature, amount: int, kind: str) -> in
         scene.note(f"{creature.name} is immune to {kind}.")
         return 0
     if kind and creature.modifier(f"resist {kind}"):
-        scene.note(f"{creature.name} resists {kind}: half damage.")
+        scene.note(f"{creature.name} resists {kind}: half damage.", creature)
         return amount // 2
     return amount
 

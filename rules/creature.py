@@ -35,6 +35,7 @@ class Creature(Record):
     notes: str = ""
     portrait: str = ""
     secret: bool = False
+    private: bool = False  # made in a private thread, and so far known only there
     lethal: bool = False
     retired: bool = False
 
@@ -50,6 +51,7 @@ class Creature(Record):
     status: Status = "up"
     ko_failures: int = 0
     injury: int = 0  # percent off the maximum HP
+    fed: list[str] = []  # food or drink, if had since the last long rest
     holding: int | None = None
     turn: Turn | None = None
     items: list[Item] = []

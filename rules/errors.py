@@ -41,3 +41,12 @@ class FormNeeded(RuleError):
         super().__init__(title)
         self.action = action
         self.blanks = blanks
+
+
+class NearMiss(RuleError):
+    """A name that was nearly right. The referee turns it into a button."""
+
+    def __init__(self, message: str, typed: str, meant: str) -> None:
+        super().__init__(message)
+        self.typed = typed
+        self.meant = meant

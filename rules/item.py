@@ -80,7 +80,10 @@ class Item(Model):
         """Whether its effect is on its owner now, with no need to use it."""
         if self.effect is None or self.effect.passing:
             return False
-        return self.category in ("trait", "feat") or (self.equipped and self.category in ("armour", "jewellery"))
+        tool = self.category == "other" and not (self.uses or self.has("one use") or self.has("spell"))
+        return (
+            tool or self.category in ("trait", "feat") or (self.equipped and self.category in ("armour", "jewellery"))
+        )
 
     def stacks_with(self, other: "Item") -> bool:
         return self.name == other.name and self == other.model_copy(update={"quantity": self.quantity})

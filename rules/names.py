@@ -8,7 +8,7 @@ from typing import TypeVar
 from rapidfuzz import fuzz, process
 
 from rules import limits
-from rules.errors import RuleError
+from rules.errors import NearMiss, RuleError
 from rules.text import listed, quoted
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ def pick(name: str, things: Iterable[T], missing: str, key: Callable[[T], str] =
     names = list(dict.fromkeys(map(key, things)))
     refusal = quoted(name).join(missing.rsplit("{}", 1))
     if near := process.extractOne(wanted, names, scorer=fuzz.WRatio, processor=fold, score_cutoff=_NEAR):
-        raise RuleError(f"{refusal} Did you mean {near[0]}?")
+        raise NearMiss(f"{refusal} Did you mean {near[0]}?", name, near[0])
     raise RuleError(f"{refusal} Choose from {listed(names, 'or')}." if names else refusal)
 
 

@@ -45,6 +45,7 @@ class Speech(Model):
     name: str
     text: str
     portrait: str = ""
+    deleted: bool = False
 
 
 class Outcome(Model):

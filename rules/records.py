@@ -26,6 +26,7 @@ class Member(Record):
 class Fight(Record):
     place: int
     parent: int | None = None
+    private: bool = False
     style: str
     foes_first: bool = False
     order: list[int] = []

@@ -1,14 +1,17 @@
 """Runs one action from start to finish, and gathers everything there is to say about it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from rules.actions.base import Action, Offer
 from rules.actions.campaign import Undo
-from rules.actions.fights import Pass, Skip, TurnScreen
+from rules.actions.fights import Pass, TurnScreen
 from rules.aftermath import settle
 from rules.common.board import board
 from rules.dice import Dice
 from rules.dice.source import SystemDice
+from rules.errors import NearMiss, RuleError
 from rules.games import GAMES
 from rules.journal import Entry
 from rules.page import Page, Picture
@@ -49,7 +52,8 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
     scene = Scene(table, GAMES[table.campaign.ruleset], caller, dice)
     by_gm = scene.is_gm
     scene.outcome.say = action.say or ""
-    scene.run(action)
+    with _offering_near_misses(action):
+        scene.run(action)
     settle(scene)
     _offer_end_of_turn(scene)
     changes = table.changes()
@@ -66,7 +70,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
         changes=[change for change, _ in changes],
     )
     if changes:
-        scene.offer("Redo" if isinstance(scene.action, Undo) else "Undo", Undo(entry=entry.number))
+        scene.offer("Undo this" if isinstance(scene.action, Undo) else "Undo", Undo(entry=entry.number))
     veiled = foes_hidden(table.campaign)
     has_numbers = any(event.shown == "numbers" for event in entry.outcome.events)
     return Played(
@@ -76,14 +80,32 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
         pings=scene.pings,
         boards=[_handover(scene, fight) for fight in scene.handovers if table.fights.get(fight.id)],
         picture=scene.picture,
-        next_page=look(table, caller, scene.then) if scene.then and caller.tapped else None,
+        next_page=_next_page(scene),
         veiled=veiled,
         discreet=veiled and by_gm and scene.action.discreet and (has_numbers or _mentions_foe(scene)),
     )
 
 
 def look(table: Table, caller: Caller, query: Action) -> Page:
-    return Scene(table, GAMES[table.campaign.ruleset], caller, SystemDice()).view(query)
+    with _offering_near_misses(query):
+        return Scene(table, GAMES[table.campaign.ruleset], caller, SystemDice()).view(query)
+
+
+@contextmanager
+def _offering_near_misses(action: Action) -> Iterator[None]:
+    try:
+        yield
+    except NearMiss as miss:
+        options = [option for option, value in action if value == miss.typed and option != "say"]
+        miss.offers += [Offer(miss.meant, action.but(**{option: miss.meant}), "primary") for option in options[:1]]
+        raise
+
+
+def _next_page(scene: Scene) -> Page | None:
+    with suppress(RuleError):
+        if scene.then and scene.caller.on_screen:
+            return look(scene.table, scene.caller, scene.then)
+    return None
 
 
 def _mentions_foe(scene: Scene) -> bool:
@@ -96,13 +118,13 @@ def _handover(scene: Scene, fight: Fight) -> Notice:
 
 
 def _offer_end_of_turn(scene: Scene) -> None:
-    actor = next(iter(scene.mentioned.values()), None)
+    actor = scene.acted_as or (next(iter(scene.mentioned.values()), None) if isinstance(scene.action, Pass) else None)
     fight = scene.table.fight_of(actor) if actor else None
     if actor is None or fight is None or fight in scene.handovers:
         return
     if actor.acting:
         scene.offer("End turn", Pass(who=actor.ref, stamp=fight.opened), primary=True)
-    if not isinstance(scene.action, Pass | Skip) and scene.action.stamp is None:
+    if not isinstance(scene.action, Pass) and scene.action.stamp is None:
         return
     if scene.caller.tapped and any(map(scene.controls, scene.table.awaited(fight))):
         scene.then = TurnScreen(stamp=fight.opened)

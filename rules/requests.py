@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from rules import limits
 from rules.actions.base import Action, Offer, Right, unpack
-from rules.actions.campaign import Answer
+from rules.actions.campaign import Answer, WithdrawRequest
+from rules.creature import Creature
 from rules.errors import RuleError
 from rules.records import Choice, Request
 from rules.scene import Scene
@@ -49,9 +50,7 @@ def awaited_users(table: Table, request: Request) -> list[int]:
 
 
 def answer(scene: Scene, action: Answer) -> None:
-    request = scene.table.requests.get(action.request)
-    if request is None or action.choice in request.taken:
-        raise RuleError("That has already been answered, or was withdrawn.")
+    request = _open_request(scene, action.request, action.choice)
     chosen = request.choices[action.choice]
     if request.for_gm:
         scene.require(Right.TABLE)
@@ -70,3 +69,25 @@ def answer(scene: Scene, action: Answer) -> None:
     if request.each:
         scene.note(request.prompt)
         scene.note(f"Still to answer: {listed(remaining)}." if remaining else "Everyone has answered.")
+
+
+def withdraw_request(scene: Scene, action: WithdrawRequest) -> None:
+    request = _open_request(scene, action.request)
+    scene.table.requests.remove(request)
+    scene.announce(f"Skipped: {listed(option.label for _, option in open_choices(request))}")
+    scene.note(request.prompt)
+
+
+def excuse(table: Table, creature: Creature) -> None:
+    """Stop waiting for rolls from someone who is out of play."""
+    for request in (request for request in table.requests if request.each):
+        request.taken += [at for at, option in open_choices(request) if unpack(option.action or "").who == creature.ref]
+        if len(request.taken) == len(request.choices):
+            table.requests.remove(request)
+
+
+def _open_request(scene: Scene, request_id: int, choice: int | None = None) -> Request:
+    request = scene.table.requests.get(request_id)
+    if request is None or choice in request.taken:
+        raise RuleError("That has already been answered, or was withdrawn.")
+    return request

@@ -51,5 +51,6 @@ class Ruleset:
     hurt: Callable[[Scene, Creature, int, str], object]
     heal: Callable[[Scene, Creature, int], None]
     reckon: Callable[[Scene, Creature], None]  # applies what follows from numbers that were set directly
+    require_touch: Callable[[Scene, Creature, Creature], None] = lambda scene, actor, target: None
     begin_turn: Callable[[Scene, Creature], None] = lambda scene, creature: None
     leave_fight: Callable[[Scene, Creature], None] = lambda scene, creature: None

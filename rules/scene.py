@@ -34,6 +34,7 @@ class Scene(Seat):
         self.fallen: list[Creature] = []
         self.then: Query | None = None  # what a private screen shows next
         self.picture: Picture | None = None
+        self.acted_as: Creature | None = None
         self.was_away = False
         self.out_of_ammo = False
         self.dice = _Tally(dice, self.d20s)
@@ -60,9 +61,11 @@ class Scene(Seat):
         """The living creature that the caller is acting as."""
         if self.action.who is None and self.action.stamp is not None:
             waiting = self.waiting_on_caller(self.stamped_fight(self.action.stamp))
-            return self.mention(self.choose("Who acts?", "who", [(c.name, c.ref, c) for c in waiting]))
-        creature = self.subject(self.action.who)
+            creature = self.mention(self.choose("Who acts?", "who", [(c.name, c.ref, c) for c in waiting]))
+        else:
+            creature = self.subject(self.action.who)
         self.require_control(creature)
+        self.acted_as = creature
         if creature.owner == self.caller.user:
             self.come_back(self.caller.user)
         return self.in_play(creature)

@@ -24,8 +24,10 @@ class Caller:
     user: int
     place: int
     parent: int | None = None  # the channel that a thread hangs from
+    private: bool = False  # in a private thread
     manages_server: bool = False
     tapped: bool = False  # came by button, so is asked for whatever the action leaves out
+    on_screen: bool = False  # came from a private message, which can show what is next
 
 
 class Seat:
@@ -82,7 +84,9 @@ class Seat:
     def known(self, creatures: Iterable[Creature] | None = None) -> list[Creature]:
         """The creatures that exist, as far as this member knows."""
         everyone = self.table.creatures if creatures is None else creatures
-        return [creature for creature in everyone if not creature.secret or self.runs_table]
+        if self.is_gm:
+            return list(everyone)
+        return [c for c in everyone if not c.secret and (not c.private or c.place == self.caller.place)]
 
     def look_up(self, name: str) -> Creature:
         """Find a creature by name or ref, even one that has lately died."""

@@ -21,8 +21,7 @@ def as_seen(outcome: Outcome, sight: Sight) -> Outcome:
 
 def _veil(roll: Rolled) -> Rolled:
     """A foe's roll keeps its verdict or, if it has none, its total."""
-    if roll.by_foe and roll.verdict:
-        return roll.model_copy(update={"working": "", "total": 0, "against": ""})
+    hidden: dict[str, object] = {"against": ""} if roll.against_foe else {}
     if roll.by_foe:
-        return roll.model_copy(update={"working": str(roll.total), "against": ""})
-    return roll.model_copy(update={"against": ""}) if roll.against_foe else roll
+        hidden |= {"working": "", "total": 0} if roll.verdict else {"working": str(roll.total)}
+    return roll.model_copy(update=hidden)

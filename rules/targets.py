@@ -26,7 +26,7 @@ def friends(scene: Scene, actor: Creature) -> list[Creature]:
 
 def around(scene: Scene, actor: Creature) -> list[Creature]:
     fight = scene.table.fight_of(actor)
-    others = scene.table.combatants(fight) if fight else scene.table.creatures
+    others = scene.known(scene.table.combatants(fight) if fight else None)
     return [other for other in others if other is not actor and not other.secret]
 
 
@@ -60,6 +60,7 @@ def _engage(scene: Scene, actor: Creature, target: Creature) -> None:
 
 
 def reveal(scene: Scene, creature: Creature) -> None:
+    creature.private &= creature.place == scene.caller.place
     if creature.secret:
         creature.secret = False
         scene.note(f"{creature.name} appears.")

@@ -59,6 +59,9 @@ def join(scene: Scene, fight: Fight, creatures: Sequence[Creature]) -> None:
     """Slot creatures into the order. One whose place has gone by waits for the next round."""
     for creature in creatures:
         creature.turn = Turn(fight=fight.id, round=fight.round - 1)
+        for effect in creature.effects:
+            if effect.turns:  # there are turns to count now, so it needs no other end
+                effect.ends = [end for end in effect.ends if end != "action"]
         if scene.game.initiative:
             throw = scene.roll(scene.game.initiative, f"initiative of {creature.name}")
             scene.show_roll(f"{creature.name}, initiative", throw)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from rules.actions.base import Offer
+from rules.actions.campaign import WithdrawRequest
 from rules.actions.fights import Away, Skip, TurnMenu
 from rules.common.board import turn_buttons
 from rules.page import Page
@@ -21,16 +22,20 @@ class Wait:
 
 
 def fight_awaits(table: Table, fight: Fight) -> list[int]:
-    """The members whom a fight is waiting for. Foes, and a stopped fight, are the GMs'."""
-    users: list[int] = [*table.campaign.gms] if fight.stalled else []
+    """The members whom a fight is waiting for. Foes are the GMs' to run, or else every player's."""
+    players = [c.owner for c in table.combatants(fight) if c.owner and not table.is_away(c)]
+    runners = table.campaign.gms or players
+    users = [*runners] if fight.stalled else []
     for creature in table.awaited(fight):
-        users += [creature.owner] if creature.owner else table.campaign.gms
+        users += [creature.owner] if creature.owner else runners
     return list(dict.fromkeys(users))
 
 
 def waits(table: Table) -> list[Wait]:
     turns = [Wait(f"fight {fight.id} {fight.opened}", fight) for fight in table.fights if not fight.stalled]
-    return turns + [Wait(f"request {request.id}", request) for request in table.requests if request.each]
+    return turns + [
+        Wait(f"request {request.id}", request) for request in table.requests if awaited_users(table, request)
+    ]
 
 
 def chase(table: Table, key: str, *, again: bool) -> tuple[Fight | Request, Page, list[int]] | None:
@@ -39,11 +44,7 @@ def chase(table: Table, key: str, *, again: bool) -> tuple[Fight | Request, Page
     if subject is None:
         return None
     if isinstance(subject, Request):
-        names = listed(option.label for _, option in open_choices(subject))
-        page = Page(f"Still to answer: {names}", [subject.prompt], offers=request_offers(subject))
-        if again:
-            page.lines.append("The GM can answer for them with these buttons.")
-        return subject, page, table.campaign.gms if again else awaited_users(table, subject)
+        return _chase_request(table, subject, again=again)
     awaited, stamp = table.awaited(subject), subject.opened
     page = Page(f"Still waiting for {listed(c.name for c in awaited)}", [f"Round {subject.round}."])
     if not again:
@@ -56,6 +57,18 @@ def chase(table: Table, key: str, *, again: bool) -> tuple[Fight | Request, Page
     if any(creature.owner for creature in awaited):
         page.offers.append(Offer("Mark away", Away(stamp=stamp, away=True)))
     return subject, page, table.campaign.gms
+
+
+def _chase_request(table: Table, request: Request, *, again: bool) -> tuple[Request, Page, list[int]] | None:
+    names = listed(option.label for _, option in open_choices(request)) if request.each else "this request"
+    page = Page(f"Still to answer: {names}", [request.prompt], offers=request_offers(request))
+    if not again:
+        return request, page, awaited_users(table, request)
+    if not request.each:
+        return None
+    page.lines.append("They have had a reminder. A GM can roll for them, or play can go on without it.")
+    page.offers.append(Offer("Skip", WithdrawRequest(request=request.id)))
+    return request, page, table.campaign.gms
 
 
 def wanted_of(seat: Seat, places: Collection[int]) -> tuple[list[tuple[str, int]], list[Offer]]:

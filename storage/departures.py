@@ -4,26 +4,19 @@ import sqlite3
 
 
 def note_departure(db: sqlite3.Connection, guild: int, due: int) -> None:
-    db.execute("INSERT OR IGNORE INTO departures VALUES (?, ?)", (guild, due))
+    db.execute("INSERT OR REPLACE INTO departures VALUES (?, ?)", (guild, due))
 
 
-def cancel_departure(db: sqlite3.Connection, guild: int) -> None:
-    db.execute("DELETE FROM departures WHERE guild = ?", (guild,))
-
-
-def reconcile_servers(db: sqlite3.Connection, present: set[int], due: int) -> bool:
-    """Match the departures to the servers that the bot is in. True if any is absent."""
+def reconcile_servers(db: sqlite3.Connection, present: set[int], due: int) -> None:
     stored = {guild for [guild] in db.execute("SELECT guild FROM campaigns UNION SELECT guild FROM macros WHERE guild")}
-    for [guild] in db.execute("SELECT guild FROM departures").fetchall():
-        if guild in present:
-            cancel_departure(db, guild)
-    for guild in stored - present:
-        note_departure(db, guild, due)
-    return bool(stored - present)
+    db.executemany("DELETE FROM departures WHERE guild = ?", [(guild,) for guild in stored & present])
+    db.executemany("INSERT OR IGNORE INTO departures VALUES (?, ?)", [(guild, due) for guild in stored - present])
 
 
-def erase_departed(db: sqlite3.Connection, now: int) -> int:
-    guilds = db.execute("SELECT guild FROM departures WHERE due <= ?", (now,)).fetchall()
-    for table in ("campaigns", "macros", "buttons", "departures"):
-        db.executemany(f"DELETE FROM {table} WHERE guild = ?", guilds)
-    return len(guilds)
+def erase_departed(db: sqlite3.Connection, now: int, present: set[int]) -> int:
+    """Erase the servers whose time is up, except any that the bot is back in."""
+    due = db.execute("DELETE FROM departures WHERE due <= ? RETURNING guild", (now,)).fetchall()
+    absent = [(guild,) for [guild] in due if guild not in present]
+    for table in ("campaigns", "macros", "buttons"):
+        db.executemany(f"DELETE FROM {table} WHERE guild = ?", absent)
+    return len(absent)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import discord
 import simcord
+from simcord.backend import serializers
 
 from bot.app import create_bot
 from bot.settings import Settings
@@ -117,8 +118,8 @@ class Person:
         assert not any(message.flags.loading for message in changed), "a deferred reply was left thinking"
         return Seen(changed, result, server.env.http_requests[requests:])
 
-    async def do(self, command, /, *faces, at=None, **options):
-        return await self._step(self.actor.slash(at or self.server.channel, command, **options), faces)
+    async def do(self, command, /, *faces, where=None, **options):
+        return await self._step(self.actor.slash(where or self.server.channel, command, **options), faces)
 
     async def tap(self, seen, label, *faces):
         """Tap the control whose label is, or else starts with, `label`."""
@@ -140,8 +141,8 @@ class Person:
         channel = self.server.channel_by_id(message.channel.id)
         return await self._step(self.actor.context_menu(channel, name, message), ())
 
-    async def suggestions(self, command, option, typed="", /, at=None, **filled):
-        choices = await self.actor.autocomplete(at or self.server.channel, command, option, typed, **filled)
+    async def suggestions(self, command, option, typed="", /, where=None, **filled):
+        choices = await self.actor.autocomplete(where or self.server.channel, command, option, typed, **filled)
         return {choice["value"]: choice["name"] for choice in choices}
 
     async def dm(self, command, /, *faces, **options):
@@ -178,8 +179,14 @@ class Server:
             (parent or self.channel).id, "thread", owner.id, type=12 if private else 11
         )
         await self.env.settle()
-        self.channels.append(simcord.ChannelHandle(self.env, self.guild, thread))
+        self.channels.append(next(each for each in (parent or self.channel).threads if each.id == thread.id))
         return self.channels[-1]
+
+    async def set_bot_present(self, present):
+        backend = self.env.backend
+        arrival = serializers.guild_create_payload(backend, backend.get_guild(self.guild.id))
+        backend.emit(*(("GUILD_CREATE", arrival) if present else ("GUILD_DELETE", {"id": str(self.guild.id)})))
+        await self.env.advance_time(5)
 
     def channel_by_id(self, channel_id):
         return next(channel for channel in self.channels if channel.id == channel_id)
@@ -187,7 +194,7 @@ class Server:
     def history(self, person):
         found = []
         for channel in self.channels:
-            with suppress(simcord.BackendError):  # a channel that this member cannot see
+            with suppress(simcord.SetupError):  # a channel that this member cannot see
                 found += channel.history(viewer=person.actor)
         return sorted(found, key=lambda message: message.id)
 

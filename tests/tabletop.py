@@ -50,7 +50,7 @@ class Tabletop:
         table = self.table
         made = [item_from_text(self.game.stats, text) for text in items]
         for item in made:
-            item.equipped = item.category == "armour" or item is made[0] and item.attacks
+            item.equipped = item.category == "armour" or (item is made[0] and item.attacks)
         scores = dict.fromkeys(self.game.stats, 10) | scores
         creature = Creature(
             name=name,

@@ -7,7 +7,7 @@ from discord import app_commands
 from bot import suggestions
 from bot.client import Interaction
 from bot.cogs.base import Cog, command
-from bot.options import Ally, BodyPart, Line, MaybeAnyone, MaybeTarget, Mode, Suggested, Target, Weapon, Who, WhoOrParty
+from bot.options import Ally, BodyPart, Line, MaybeTarget, Mode, Suggested, Target, Weapon, Who, WhoOrParty
 from bot.play import play
 from rules.actions.combat import (
     Act,
@@ -31,6 +31,10 @@ Examinable = Annotated[str, Suggested(suggestions.examinable)]
 Usable = Annotated[str, Suggested(suggestions.usable_items)]
 ActName = Annotated[str, Suggested(suggestions.of_the_game("action"))]
 ActTarget = Annotated[str | None, Suggested(suggestions.act_targets)]
+
+
+Destination = Annotated[str, Suggested(suggestions.on_the_map)]
+Recipient = Annotated[str | None, Suggested(suggestions.allies)]
 
 
 class Acting(Cog):
@@ -114,7 +118,7 @@ class Acting(Cog):
 
     @command(description="Use a potion, a spell, an ability or any other item.")
     async def use(
-        self, interaction: Interaction, item: Usable, target: MaybeAnyone = None, who: Who = None, say: Line = None
+        self, interaction: Interaction, item: Usable, target: Recipient = None, who: Who = None, say: Line = None
     ) -> None:
         await play(interaction, Use(item=item, target=target, who=who, say=say))
 
@@ -130,7 +134,7 @@ class Acting(Cog):
         to="A square such as C4, someone to stand next to, or with no map a number", pace="How you are moving"
     )
     async def move(
-        self, interaction: Interaction, to: str, pace: Pace = "walk", who: Who = None, say: Line = None
+        self, interaction: Interaction, to: Destination, pace: Pace = "walk", who: Who = None, say: Line = None
     ) -> None:
         await play(interaction, Move(to=to, pace=pace, who=who, say=say))
 

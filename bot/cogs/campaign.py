@@ -188,6 +188,11 @@ class Campaigns(Cog):
         )
         self.bot.clockwork.wake_by(await consult(interaction, store, write=True))
         await _show_overview(interaction, private=False)
+        if arrival.campaign.gms and interaction.user.id not in arrival.campaign.gms:
+            await reply(
+                interaction,
+                Post([notice_embed("The campaign keeps its GMs. /campaign gm changes them.")], private=True),
+            )
 
     @command(campaign, description="Delete the campaign, after handing you an export and asking.")
     async def delete(self, interaction: Interaction) -> None:

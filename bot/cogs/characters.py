@@ -53,7 +53,7 @@ class Characters(Cog):
         hp="Hit points; 20 if left out (d20)",
         ac="Base AC; 10 if left out (d20)",
         speed="Squares a turn; 6 if left out (d20)",
-        weapon="One from the list, or your own, like Rapier +2 d8 (d20)",
+        weapon="One from the list, or your own, like Longbow +2 d8; range 20, ammo arrow (d20)",
         abilities="Three names, with commas between (d20)",
     )
     async def create(
@@ -135,9 +135,10 @@ class Characters(Cog):
         )
 
     @command(character, name="import", description="Bring in a character from /character export.")
-    @app_commands.describe(file="The exported file")
-    async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
+    @app_commands.describe(file="The exported file", name="A new name, if theirs is taken here")
+    async def import_file(self, interaction: Interaction, file: discord.Attachment, name: str | None = None) -> None:
         archive = read_character(await read_upload(interaction, file, CHARACTER_BYTES))
+        archive.character.name = name or archive.character.name
         action = ImportCharacter(ruleset=archive.ruleset, creature=archive.character, owner=interaction.user.id)
         keep = partial(restore_portraits, portraits=archive.portraits, user=interaction.user.id)
         await tell_table(interaction, await commit(interaction, action, keep))

@@ -10,6 +10,11 @@ class Answer(Action):
     choice: int
 
 
+class WithdrawRequest(Action):
+    right = Right.TABLE
+    request: int
+
+
 class Undo(Action):
     entry: Annotated[int, between(1, 10**9)] | None = None
     reason: Words | None = None

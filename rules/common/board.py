@@ -52,10 +52,16 @@ def speed_left(creature: Creature) -> int:
 
 def left_to_spend(scene: Scene, creature: Creature, *, public: bool) -> str:
     spent = [*(creature.turn.spent if creature.turn else ()), *["main"] * bool(creature.modifier(Mod.NO_MAIN))]
+    spent += [] if creature.acting else ["main", "bonus"]
     left: list[str] = [cost for cost in scene.game.costs if cost not in (*spent, "swap", "free")]
     if "bonus" not in scene.game.costs:
         left = ["an action"] * len(left)
-    if "speed" in scene.game.numbers and not scene.veiled(creature, public=public) and speed_left(creature):
+    if (
+        "speed" in scene.game.numbers
+        and not scene.veiled(creature, public=public)
+        and creature.acting
+        and speed_left(creature)
+    ):
         left.append(counted(speed_left(creature), "square"))
     return f"has {', '.join(left) or 'nothing left'}"
 
@@ -79,10 +85,15 @@ def show_fight(scene: Scene, query: ShowFight) -> Page:
 
 
 def turn_menu(scene: Scene, query: TurnMenu) -> Page:
-    actor = scene.able_actor()
-    offers = [Offer("Attack", Attack(), "primary"), *scene.game.turn_menu(scene, actor), Offer("End turn", Pass())]
+    own = scene.own_character()
+    bystander = own and own.turn and not own.acting and "reaction" in scene.game.costs and not scene.runs_table
+    actor = own if own and bystander and query.who is None else scene.able_actor()
+    offers = scene.game.turn_menu(scene, actor)
+    if actor.acting:
+        may_attack = actor.turn and ("main" not in actor.turn.spent or actor.modifier(Mod.QUICK))
+        offers = [*[Offer("Attack", Attack(), "primary")] * bool(may_attack), *offers, Offer("End turn", Pass())]
     return Page(
-        f"{actor.name}'s turn",
+        f"{actor.name}'s turn" if actor.acting else f"It is not {actor.name}'s turn",
         menu=True,
         lines=[summary(scene, actor, public=False), left_to_spend(scene, actor, public=False).capitalize()],
         offers=[replace(offer, action=offer.action.but(who=actor.ref, stamp=query.stamp)) for offer in offers],

@@ -16,7 +16,7 @@ from rules.outcome import Noted
 from rules.page import Page
 from rules.records import Catalogue, Store
 from rules.scene import Scene
-from rules.seat import Seat
+from rules.seat import PARTY, Seat
 from rules.text import counted, listed, quoted
 
 CATALOGUE = "catalogue"
@@ -63,12 +63,17 @@ def item_blanks(name: str = "", category: str = "") -> list[Blank]:
 
 
 def add_item(scene: Scene, action: AddItem) -> None:
+    if action.name and fold(action.who or "") == PARTY:
+        for character in scene.find_all(PARTY):
+            add_item(scene, action.but(who=character.ref))
+        scene.announce(f"Everyone gets {action.name}", "good")
+        return
+    if action.name is None:
+        raise FormNeeded("New item", action, item_blanks())
     no_character = action.who is None and not scene.table.characters(scene.caller.user)
     receiver = None if no_character else holder(scene, action.who)
     if isinstance(receiver, Creature):
         scene.in_play(receiver)
-    if action.name is None:
-        raise FormNeeded("New item", action, item_blanks())
     listed_item = exactly(action.name, catalogue(scene), item_name)
     item = build_item(scene.game.stats, listed_item or Item(name=action.name), action.fields)
     if receiver is None:
@@ -87,7 +92,7 @@ def add_item(scene: Scene, action: AddItem) -> None:
         receive(scene, receiver, item)
         scene.announce(f"{receiver.name} gets {'something' if receiver.foe else item.label()}", "good")
         if item_line(item, full=True) != item.label():
-            scene.note(item_line(item, full=True), receiver)
+            scene.note(item_line(item, full=True), receiver, once=True)
     if listed_item is None and not action.fields and (near := ranked(action.name, catalogue(scene), item_name)):
         scene.tell(Noted(text=f"This is a plain item. The catalogue's nearest is {near[0].name}.", shown="numbers"))
 
@@ -119,7 +124,9 @@ def edit_item(scene: Scene, action: EditItem) -> None:
     scene.announce(
         f"An item is {'removed' if action.remove else 'changed'}: {owner.name if owner else 'the catalogue'}"
     )
-    scene.tell(Noted(text=item_line(edited, full=True), shown="numbers" if hidden else "always"))
+    now = "Now" if scene.runs_table else "Declared"
+    for word, version in [("Was", item), *[(now, edited)] * (not action.remove)]:
+        scene.tell(Noted(text=f"{word}: {item_line(version, full=True)}", shown="numbers" if hidden else "always"))
     if edited.note != item.note:
         scene.tell(Noted(text=f"Note: {edited.note}", shown="private"))
 

@@ -18,27 +18,34 @@ from rules.text import listed, quoted
 
 UPLOADED = "upload:"
 PORTRAIT = re.compile(rf"https://[\w-]+(\.[\w-]+)+(/[!-~]*)?|{UPLOADED}\w+", re.ASCII)
-_RESERVED = (PARTY, "ground", "the ground", "catalogue")
+RESERVED = (PARTY, "ground", "the ground", "catalogue")
 
 
 def claim_name(scene: Scene, name: str, creature: Creature | None = None) -> None:
-    if fold(name) in _RESERVED:
+    if fold(name) in RESERVED:
         raise RuleError(f"{quoted(name)} has a meaning in commands. Choose another name.")
     holder = exactly(name, scene.table.creatures, creature_name)
     if holder is None or holder is creature:
         return
     if scene.known([holder]):
         raise RuleError(f"There is already a {holder.name} here. Choose another name.")
-    # A refusal would give a secret creature away, so it is the one to be renamed.
-    [holder.name] = numbered_names(scene, holder.name, 1)
+    displace(scene, name)
 
 
-def numbered_names(scene: Scene, stem: str, count: int) -> list[str]:
-    """Fresh names that go on from any in use, so that Rat 2 stays Rat 2."""
+def displace(scene: Scene, name: str) -> None:
+    """Rename whoever has this name in secret, since a refusal or a skipped number would give them away."""
+    if holder := exactly(name, scene.table.creatures, creature_name):
+        [holder.name] = numbered_names(scene, re.sub(r" [0-9]+$", "", holder.name), 1, past_secrets=True)
+
+
+def numbered_names(scene: Scene, stem: str, count: int, *, past_secrets: bool) -> list[str]:
+    """Names that go on from those in use, so that Rat 2 stays Rat 2."""
     numbered = re.compile(rf"{re.escape(fold(stem))}(?: ([0-9]{{1,6}}))?")
-    everyone = [*scene.table.creatures, *scene.table.creatures.recently_gone()]
+    everyone = (
+        c for c in (*scene.table.creatures, *scene.table.creatures.recently_gone()) if past_secrets or not c.secret
+    )
     used = [int(found[1] or 1) for creature in everyone if (found := numbered.fullmatch(fold(creature.name)))]
-    if count == 1 and not used and fold(stem) not in _RESERVED:
+    if count == 1 and not used and fold(stem) not in RESERVED:
         return [stem]
     return [f"{stem} {max(used, default=0) + number}" for number in range(1, count + 1)]
 

@@ -13,11 +13,11 @@ from rules.common.foes import group_of
 from rules.conditions import apply_effect, expire_named, fall
 from rules.creature import Creature
 from rules.dice.syntax import STATS
-from rules.effect import condition, damage_type, describe_modifiers
+from rules.effect import CONDITIONS, condition, damage_type, describe_modifiers
 from rules.errors import RuleError
 from rules.formula import read_formula
 from rules.item import ALL_HP
-from rules.names import fold, pick
+from rules.names import fold, pick, ranked
 from rules.outcome import Rolled
 from rules.scene import Scene
 from rules.seat import PARTY
@@ -30,6 +30,8 @@ def subjects(scene: Scene, who: str | None) -> list[Creature]:
 
 def _permitted(scene: Scene, creatures: list[Creature]) -> list[Creature]:
     scene.require(Right.TABLE)
+    if len({creature.secret for creature in creatures}) > 1:
+        raise RuleError("The table must not hear of a secret foe. Name it in a command of its own.")
     for creature in creatures:
         if not (scene.controls(creature) or scene.caller.manages_server):
             raise RuleError(f"With no GM, only {creature.name}'s player or someone with Manage Server can do that.")
@@ -54,8 +56,9 @@ def damage(scene: Scene, action: Damage) -> None:
         if not victim.gone:
             scene.game.hurt(scene, victim, amount, kind)
     scene.announce(f"{f'{kind} damage'.strip().capitalize()} to {names_of(victims)}", "bad")
-    if len(victims) == 1 and victims[0].status != "up":
-        scene.outcome.headline += f": {scene.game.statuses[victims[0].status]}"
+    for victim in victims:
+        if victim.status != "up":
+            scene.note(f"{victim.name} is {scene.game.statuses[victim.status]}.", once=True)
 
 
 def heal(scene: Scene, action: Heal) -> None:
@@ -127,6 +130,8 @@ def set_condition(scene: Scene, action: SetCondition) -> None:
         apply_effect(scene, creature, effect)
         if effect.modifiers:
             scene.note(f"Effect: {describe_modifiers(effect.modifiers)}.", creature, once=True)
+    if not effect.modifiers and (near := ranked(action.name, CONDITIONS)):
+        scene.note(f"This is a label with no effect. The rules know one called {near[0]}.")
     if action.rounds and not action.permanent:
         scene.note(f"It lasts {counted(action.rounds, 'round')} of a fight, or until a rest.")
     scene.announce(f"{names_of(creatures)}: {effect.name}")
@@ -137,13 +142,15 @@ def defeat(scene: Scene, action: Defeat) -> None:
     fallen = [scene.mention(c) for c in found if c and not c.gone and c.status != "up"]
     if not fallen:
         raise RuleError("None of them is down any more.")
-    if fight := scene.table.fight_of(fallen[0]):
-        close_fight(scene, fight)
+    fight = scene.table.fight_of(fallen[0])
     for creature in fallen:
         if action.dead:
             fall(scene, creature, "dead")
         else:
             scene.set_hp(creature, max(1, creature.hp))
             get_up(creature)
+    if fight:
+        close_fight(scene, fight)
+        scene.note("The fight is over.")
     fate = "Left for dead" if action.dead else "Coming round, much later"
     scene.announce(f"{fate}: {names_of(fallen)}", "bad" if action.dead else "good")

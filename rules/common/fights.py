@@ -49,7 +49,7 @@ def start_fight(scene: Scene, action: StartFight) -> None:
     if action.first and style != "sides":
         raise RuleError("Initiative decides who starts here. Leave out the first option.")
     creatures = _admit(scene, scene.find_all(action.who) if action.who else at_hand(scene), 0)
-    fight = table.fights.add(Fight(place=caller.place, parent=caller.parent, style=style))
+    fight = table.fights.add(Fight(place=caller.place, parent=caller.parent, private=caller.private, style=style))
     join(scene, fight, creatures)
     if action.first:
         fight.foes_first = action.first == "foes"
@@ -61,7 +61,7 @@ def start_fight(scene: Scene, action: StartFight) -> None:
 
 def at_hand(scene: Scene) -> list[Creature]:
     """Everyone free to fight. Foes made in this channel are preferred, and so are the open table's characters."""
-    free = [creature for creature in scene.table.creatures if not (creature.turn or creature.secret)]
+    free = [creature for creature in scene.known() if not (creature.turn or creature.secret)]
     chosen = []
     for foes in (False, True):
         side = [creature for creature in free if creature.foe == foes]
@@ -84,6 +84,8 @@ def _admit(scene: Scene, creatures: list[Creature], present: int) -> list[Creatu
 
 def join_fight(scene: Scene, action: JoinFight) -> None:
     fight = current_fight(scene, action.fight)
+    if fight.private and fight.place != scene.caller.place and not scene.is_gm:
+        raise RuleError("That fight is in a private thread, and can be joined only from there.")
     creatures = scene.find_all(action.who) if action.who else [scene.actor()]
     if fold(action.who or "") == PARTY:
         creatures = [creature for creature in creatures if not creature.turn] or creatures

@@ -5,7 +5,7 @@ from rules.actions.campaign import Reveal
 from rules.actions.combat import Attack
 from rules.actions.creatures import MakeMonster, RemoveMonster, RerollMonster, SetField
 from rules.actions.fights import StartFight
-from rules.common.characters import numbered_names, only_fields, take_out_of_play
+from rules.common.characters import displace, numbered_names, only_fields, take_out_of_play
 from rules.common.fields import field_names, read_field, write_field
 from rules.common.sheets import item_line
 from rules.creature import Creature
@@ -38,6 +38,7 @@ def make_monster(scene: Scene, action: MakeMonster) -> None:
         kind=action.kind,
         place=scene.caller.place,
         secret=action.secret,
+        private=scene.caller.private,
         scores=dict.fromkeys(game.stats, 10),
         hp=1,
         base_hp=1,
@@ -47,16 +48,16 @@ def make_monster(scene: Scene, action: MakeMonster) -> None:
         write_field(game, template, f"max_{name}" if name in ("hp", *game.stats) else name, text)
     _roll_up(scene, template, strength=game.rolls_strength(action.fields), hp="hp" not in action.fields)
 
-    names = numbered_names(scene, template.name, action.count)
-    group = [
-        scene.mention(table.creatures.add(template.model_copy(update={"name": name}, deep=True))) for name in names
-    ]
+    names, group = numbered_names(scene, template.name, action.count, past_secrets=action.secret), []
+    for name in names:
+        displace(scene, name)
+        group.append(scene.mention(table.creatures.add(template.model_copy(update={"name": name}, deep=True))))
     fight = table.fight_in(scene.caller.place)
     for creature in group:
         creature.group = group[0].id
         if fight and not creature.secret:
             scene.joining.append((creature, fight))
-    who = names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
+    who = listed(names) if len(names) < 3 else f"{names[0]} to {names[-1]}"
     verb = "lurk" if action.secret else "appear"
     scene.announce(f"{who} {verb}{'s' * (len(names) == 1)}", "bad" if template.foe else "good")
     _describe(scene, group[0])

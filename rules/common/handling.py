@@ -18,12 +18,16 @@ from rules.turns import spend
 
 
 def _amount(action: Handling, item: Item, *, whole_stack: bool = False) -> int:
+    if item.category == "coin" and not (action.quantity or whole_stack):
+        raise RuleError(f"Say how much of the {item.label()}, in quantity.")
     return action.quantity or (item.quantity if whole_stack else 1)
 
 
 def give(scene: Scene, action: Give) -> None:
     actor = scene.able_actor()
     item, receiver = spare(actor, action.item), aim(scene, actor, action.to)
+    if actor.turn:
+        scene.game.require_touch(scene, actor, receiver)
     spend(scene, actor, "bonus")
     gift = take_from(actor.items, item, _amount(action, item))
     receive(scene, receiver, gift)

@@ -21,7 +21,7 @@ def search_topics(game: Ruleset, typed: str) -> list[Topic]:
     found += [topic for topic in game.topics if wanted in topic.commands]
     found += [topic for name, topic in names if re.search(rf"\b{re.escape(wanted)}", fold(name))]
     found += [topic for topic in game.topics if wanted in fold(f"{topic.rule} {topic.ruling}")]
-    found += [topic for _, topic in ranked(wanted, names, lambda pair: pair[0])]
+    found = found or [topic for _, topic in ranked(wanted, names, lambda pair: pair[0])]
     return list({topic.title: topic for topic in found}.values())
 
 
@@ -37,6 +37,11 @@ def show_rule(scene: Scene, query: ShowRule) -> Page:
         )
     topic = found[0]
     page = Page(f"{topic.title} ({game.title})")
+    if not any(
+        fold(query.topic).removeprefix("/")[:-1] in fold(name)
+        for name in (topic.title, *topic.also, *topic.commands, *topic.settings)
+    ):
+        page.lines.append(f"This is the nearest to {quoted(query.topic)}.")
     page.sections = {
         "The rule": [topic.rule],
         "Our ruling": [topic.ruling],

@@ -1,8 +1,10 @@
 """Setting out a map and placing tokens on it."""
 
 from rules import limits
+from rules.actions.combat import Act
 from rules.actions.fights import ClearMap, PlaceToken, SetMap, ShowMap
 from rules.common.fights import at_hand
+from rules.conditions import break_holds
 from rules.creature import Creature
 from rules.effect import Mod
 from rules.errors import Blank, FormNeeded, RuleError
@@ -10,7 +12,7 @@ from rules.grid import Grid, read_layout, square_name
 from rules.page import Page
 from rules.records import BattleMap
 from rules.scene import Scene
-from rules.tokens import map_picture, move_token, place_automatically, require_free
+from rules.tokens import map_picture, move_token, place_automatically, require_free, squares_apart
 
 
 def current_map(scene: Scene) -> BattleMap:
@@ -56,7 +58,10 @@ def place_token(scene: Scene, action: PlaceToken) -> None:
     require_free(scene.table, chart, creature, square)
     if (elsewhere := scene.table.map_of(creature)) and elsewhere is not chart:
         del elsewhere.tokens[creature.id]
+    touching = [other for other in scene.table.hold(creature)[1:] if squares_apart(scene.table, creature, other) == 1]
     move_token(scene, chart, creature, [square])
+    if any(squares_apart(scene.table, creature, other) != 1 for other in touching):
+        break_holds(scene, creature)
     scene.announce(f"{creature.name} is placed on {square_name(square)}")
 
 
@@ -72,7 +77,9 @@ def show_map(scene: Scene, query: ShowMap) -> Page:
 
 def require_mobile(scene: Scene, actor: Creature) -> None:
     if len(scene.table.hold(actor)) > 1:
-        way_out = "letting go" if actor.holding else "/escape"
-        scene.forbid(f"{actor.name} is in a hold and cannot move. It takes {way_out}.")
+        letting_go = actor.holding and Act in scene.game.rules
+        scene.forbid(
+            f"{actor.name} is in a hold and cannot move. Use {'/act release' if letting_go else '/escape'} first."
+        )
     if causes := actor.because(Mod.NO_MOVEMENT):
         scene.forbid(f"{actor.name} is {causes[0]} and cannot move.")

@@ -25,6 +25,7 @@ from rules.actions.campaign import (
     ShowRule,
     ShowSettings,
     Undo,
+    WithdrawRequest,
 )
 from rules.actions.combat import Defeat
 from rules.actions.creatures import (
@@ -77,7 +78,7 @@ from rules.common.rolls import ask_for_roll, roll_again, roll_dice, say
 from rules.common.sheets import show_sheet
 from rules.common.transfer import import_character
 from rules.common.undo import ask_undo, fix_attack, reveal_secret, undo
-from rules.requests import answer
+from rules.requests import answer, withdraw_request
 from rules.ruleset import Rule, View
 
 COMMON_RULES: dict[type[Action], Rule] = {
@@ -126,6 +127,7 @@ COMMON_RULES: dict[type[Action], Rule] = {
     Take: take,
     Trade: trade,
     Undo: undo,
+    WithdrawRequest: withdraw_request,
 }
 
 COMMON_VIEWS: dict[type[Action], View] = {

@@ -5,6 +5,7 @@ from functools import partial
 from rules import limits
 from rules.actions.base import Offer
 from rules.actions.creatures import SetRelation, ShowRelations
+from rules.common.characters import RESERVED
 from rules.errors import Question, RuleError
 from rules.names import exactly, fold, pick
 from rules.outcome import Changed
@@ -43,6 +44,8 @@ def known_parties(seat: Seat) -> list[Party]:
 
 def _party(scene: Scene, name: str, option: str, new_as: str | None) -> Party:
     key = partial(party_name, scene.table)
+    if fold(name) in RESERVED:
+        raise RuleError("A relationship is with one character, NPC or gang. Name one.")
     if new_as and not exactly(name, known_parties(scene), key):
         party = Party(name=clean_name(name), gang=new_as == "gang")
     else:

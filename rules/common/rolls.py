@@ -102,7 +102,7 @@ def ask_for_roll(scene: Scene, action: AskForRoll) -> None:
         scene.action = action
     scene.announce(f"{what[0].upper()}{what[1:]}, please")
     choices = [choice(c.name, wanted.but(who=c.ref), c.owner) for c in creatures]
-    ask(scene, f"Stakes: {action.stakes}" if action.stakes else f"The GM asks for a {what}.", choices, each=True)
+    ask(scene, f"{what}: {action.stakes}" if action.stakes else f"The GM asks for this {what}.", choices, each=True)
     scene.note(f"Still to answer: {listed(creature.name for creature in creatures)}.")
 
 

@@ -13,7 +13,8 @@ from rules.text import counted, listed, signed
 
 
 def show_sheet(scene: Scene, query: ShowSheet) -> Page:
-    creature = scene.subject(query.who)
+    fight = scene.fight_here() if scene.is_gm and query.who is None and not scene.own_character() else None
+    creature = next(iter(scene.table.awaited(fight) if fight else ()), None) or scene.subject(query.who)
     public = query.public and not creature.secret
     if scene.veiled(creature, public=public):
         page = Page(creature.name, [summary(scene, creature, public=True), "The GM keeps its numbers hidden."])
@@ -72,7 +73,7 @@ def item_line(item: Item, *, full: bool = False) -> str:
         item.rank > 1 and f"rank {item.rank}",
         *(quality for quality in item.properties if quality not in ("natural", "illegal")),
         item.uses and f"{item.uses - item.used}/{item.uses} {'loaded' if item.ranged else 'uses'}",
-        item.used and not item.uses and ("out of ammo" if item.ranged else "cast"),
+        item.used and not item.uses and ("out of ammo" if item.ranged else "cast" * item.has("spell")),
         item.durability and f"durability {item.durability - item.wear}/{item.durability}",
         (item.category == "illegal" or item.has("illegal")) and "⚠ illegal",
         full and item.ammo and item.category != "ammo" and f"fires {item.ammo}",
@@ -83,5 +84,6 @@ def item_line(item: Item, *, full: bool = False) -> str:
 
 
 def _effect_text(effect: Effect, item: str) -> str:
-    text = describe_modifiers(effect.modifiers) if effect.name in (item, "") else effect.name
-    return f"{text or effect.name} for {counted(effect.turns, 'round')}" if effect.turns else text
+    name = "" if effect.name == item else effect.name
+    text = ": ".join(filter(None, [name, describe_modifiers(effect.modifiers)]))
+    return f"{text} for {counted(effect.turns, 'round')}" if effect.turns else text

@@ -7,7 +7,6 @@ from rules import limits
 from rules.actions.base import Action, Offer, unpack
 from rules.actions.campaign import AskUndo, FixAttack, Reveal, Undo
 from rules.actions.combat import Attack
-from rules.actions.rolls import Say
 from rules.common.corrections import names_of
 from rules.common.foes import group_of
 from rules.errors import Question, RuleError
@@ -50,7 +49,11 @@ def _obstacle(scene: Scene, entry: Entry) -> str:
         return "Only a GM can undo what a GM did."
     if entry.user != scene.caller.user:
         return f"#{entry.number} is someone else's."
-    return f"#{entry.number} rolled dice, so undoing it is up to the GM." if entry.rolls and scene.has_gm else ""
+    return (
+        f"{_title(scene, entry)}: that rolled dice, so undoing it is up to the GM."
+        if entry.rolls and scene.has_gm
+        else ""
+    )
 
 
 @dataclass
@@ -75,7 +78,9 @@ class _Rewind:
         ]:
             later = table.source.entry(max(versions))
             if later is None or later.number <= entry.number:
-                raise RuleError(f"#{entry.number} builds on something that has since been undone. Redo that first.")
+                raise RuleError(
+                    f"#{entry.number} builds on something that has since been undone. Undo that undo first."
+                )
             self.revert(later, depth + 1)
         for change in entry.changes:
             table.shelves[change.kind].revert(change)
@@ -113,6 +118,13 @@ def _take_back(scene: Scene, entry: Entry, action: Undo | FixAttack) -> list[Ent
         raise Question("\n".join(listing), [Offer(f"Rewind all {len(later) + 1}", confirmed, "danger")])
     if problem := next(problems(table), None):
         raise RuleError(f"Too much has changed since: {problem}. Use /gm set or /fight instead.")
+    undone = {each.number for each in rewind.entries}
+    for request in table.requests:  # whoever asked for this undo has their answer
+        if (
+            isinstance(asked := request.choices[0].action and unpack(request.choices[0].action), Undo)
+            and asked.entry in undone
+        ):
+            table.requests.remove(request)
     _report(scene, before.table, rewind.entries)
     return rewind.entries
 
@@ -143,12 +155,17 @@ def _report(scene: Scene, before: Table, entries: Sequence[Entry]) -> None:
 
 def undo(scene: Scene, action: Undo) -> None:
     user = None if scene.is_gm else scene.caller.user
-    number = action.entry or _latest(scene, lambda done: not isinstance(done, Undo | AskUndo | Say), user)
+    number = action.entry or _latest(scene, lambda done: not isinstance(done, Undo | AskUndo), user)
     entry = stored_entry(scene, number)
+    if entry.outcome.speech and not entry.changes:
+        raise RuleError(f"#{number} is a post. Hold or right-click it, choose Apps, then Edit post or Delete post.")
     for later in _take_back(scene, entry, action)[:-1]:
         if later.outcome.audience != "gm":
             scene.note(f"Also undone: {_title(scene, later)}")
     scene.announce(f"Undone: {_title(scene, entry)}")
+    if isinstance(unpack(entry.action), Undo):
+        restored = [f"#{c.id}" for c in entry.changes if c.kind == "strike" and not scene.table.strikes.get(c.id)]
+        scene.announce(f"Restored: {listed(restored)}" if restored else f"Undone: #{number}")
     if action.reason:
         scene.note(f"Why: {action.reason}")
 
@@ -174,9 +191,9 @@ def fix_attack(scene: Scene, action: FixAttack) -> None:
         raise RuleError(f"#{entry.number} is not an attack. Use /undo instead.")
     if action.target is action.mode is None:
         raise RuleError("Give the right target, the right mode, or both.")
-    undone = _take_back(scene, entry, action)
-    scene.note(f"Corrects {listed(f'#{each.number}' for each in reversed(undone))}. Rolls that still apply are kept.")
-    scene.kept_rolls = list(entry.rolls)
+    scene.note(f"Corrects #{entry.number}. Rolls that still apply are kept.")
+    original = min(_take_back(scene, entry, action), key=lambda each: each.number)
+    scene.kept_rolls = [*original.rolls, *entry.rolls]
     scene.outcome.say = entry.outcome.say
     scene.run(
         attack.but(target=action.target or attack.target, mode=action.mode or attack.mode, stamp=None, override=True)

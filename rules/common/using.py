@@ -9,7 +9,7 @@ from rules.conditions import apply_effect, expire_named
 from rules.creature import Creature
 from rules.errors import RuleError
 from rules.item import CONSUMED, Item
-from rules.names import fold
+from rules.names import fold, is_named
 from rules.requests import ask, choice
 from rules.scene import Scene
 from rules.seat import PARTY
@@ -46,13 +46,15 @@ def recipient(scene: Scene, actor: Creature, item: Item, action: Use) -> Creatur
     if name is None or scene.find(name) is actor:
         reveal(scene, actor)
         return actor
-    return aim(scene, actor, name)
+    target = aim(scene, actor, name)
+    if target.foe != actor.foe and not target.helpless and item.category in (*CONSUMED, "illegal"):
+        scene.forbid(f"{target.name} will not take {item.name} willingly. Ask the GM.")
+    return target
 
 
 def take_effect(scene: Scene, actor: Creature, item: Item, target: Creature) -> None:
     """What an item does apart from its dice, and its being used up."""
-    if item.cures and not expire_named(scene, target, *item.cures):
-        scene.note(f"There was no {listed(item.cures, 'or')} to cure.")
+    expire_named(scene, target, *item.cures)
     if item.effect:
         lasting = item.effect.passing or item.effect.name != item.name
         apply_effect(scene, target, item.effect if lasting else item.effect.model_copy(update={"ends": ["rest"]}))
@@ -102,6 +104,8 @@ def resters(scene: Scene, action: Rest) -> list[Creature]:
 
 
 def require_need(scene: Scene, item: Item, target: Creature) -> None:
+    if item.cures and not (item.heal or item.effect or any(is_named(old.name, item.cures) for old in target.effects)):
+        raise RuleError(f"{target.name} is not {listed(item.cures, 'or')}, so {item.name} would be wasted.")
     only_heals = item.heal and not (item.cures or item.effect or item.boost) and item.category != "food"
     if only_heals and target.hp == target.max_hp and not scene.veiled(target):
         raise RuleError(f"{target.name} has all their HP, so {item.name} would be wasted.")

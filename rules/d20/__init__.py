@@ -23,6 +23,7 @@ from rules.actions.creatures import CreateCharacter, EditSheet, GrantLevel, Gran
 from rules.actions.rolls import Check, Luck, Save
 from rules.common.registry import COMMON_RULES, COMMON_VIEWS
 from rules.d20 import acts, attacks, characters, checks, grapples, harm, levels, movement, recovery, shops, words
+from rules.d20.distances import require_touch
 from rules.d20.settings import CAPTURE_DAMAGE, CRIT, DEFAULT_DC, KO_BONUS, RATIONS, TURN_ENDS, TURN_ORDER, WEAR
 from rules.item import Cost, Part
 from rules.ruleset import Ruleset
@@ -84,6 +85,7 @@ D20 = Ruleset(
     hurt=harm.strike,
     heal=harm.heal,
     reckon=harm.reckon,
+    require_touch=require_touch,
     begin_turn=harm.ko_save,
     leave_fight=harm.finish_ko_saves,
 )

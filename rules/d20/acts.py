@@ -118,8 +118,7 @@ def examine(scene: Scene, action: Examine) -> None:
         stat, name, findings = "wis", item.name, [item_line(item, full=True), item.note]
     else:
         target = aim(scene, actor, name)
-        devices = sum(i.effect.modifiers.get(Mod.SIGHT, 0) for i in actor.items if i.effect and not i.passive)
-        require_reach(scene, actor, target, EXAMINING + actor.modifier(Mod.SIGHT) + devices, "a close look")
+        require_reach(scene, actor, target, EXAMINING + actor.modifier(Mod.SIGHT), "a close look")
         sheet = scene.game.sheet(scene, target)
         stat, name = "int", target.name
         findings = [
@@ -140,6 +139,8 @@ def examine(scene: Scene, action: Examine) -> None:
 
 def turn_menu(scene: Scene, actor: Creature) -> list[Offer]:
     spent = actor.turn.spent if actor.turn else []
+    if not actor.acting:
+        return [Offer(name.capitalize(), Act(action=name)) for name in ("dodge", "react") if "reaction" not in spent]
     held, prone = len(scene.table.hold(actor)) > 1, bool(actor.because(Mod.CLUMSY))
     bonus_actions: list[tuple[object, str, Action]] = [
         (True, "Push", Push()),

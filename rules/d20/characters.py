@@ -72,6 +72,7 @@ def _write_sheet(scene: Scene, character: Creature, fields: Mapping[str, str]) -
 
 def _starter_weapon(scene: Scene, text: str) -> list[Item]:
     weapons = [item for item in catalogue(scene) if item.category == "weapon"]
+    text, _, details = text.partition(";")
     if typed := _WEAPON.fullmatch(text.strip()):
         name = clean_name(typed["name"] or "Weapon")
         fields = {
@@ -81,15 +82,15 @@ def _starter_weapon(scene: Scene, text: str) -> list[Item]:
         }
         weapon = build_item(STATS, exactly(name, weapons, item_name) or Item(name=name), fields)
     else:
-        missing = (
-            "The catalogue has no weapon called {}. For one of your own, type it like this: Rapier +2 d8 piercing."
-        )
+        missing = "The catalogue has no weapon called {}. For one of your own, type it like this: Longbow +2 d8 piercing; range 20, ammo arrow."
         weapon = pick(text, weapons, missing, item_name)
+    weapon = build_item(STATS, weapon, {"details": details})
+    weapon.price = 0  # or making and retiring characters would be a living
     ammo = [item for item in catalogue(scene) if item.category == "ammo" and weapon.ranged and item.ammo == weapon.ammo]
     return [
         weapon.model_copy(update={"equipped": True}, deep=True),
         *(
-            item.model_copy(update={"quantity": _STARTING_AMMO}, deep=True)
+            item.model_copy(update={"quantity": _STARTING_AMMO, "price": 0}, deep=True)
             for item in sorted(ammo, key=lambda i: i.price)[:1]
         ),
     ]

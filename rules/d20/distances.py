@@ -40,3 +40,7 @@ def require_earshot(scene: Scene, actor: Creature, target: Creature, action: Sho
         offers = [Offer("Shout it", action.but(shout=True), "primary")] * (apart <= SHOUTING)
         voice = "shout" if action.shout else "voice"
         scene.forbid(f"{target.name} is {apart} squares away, and a {voice} carries {carries}.", offers=offers)
+
+
+def require_touch(scene: Scene, actor: Creature, target: Creature) -> None:
+    require_reach(scene, actor, target, 1, "an arm")

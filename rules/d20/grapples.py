@@ -4,7 +4,7 @@ from rules.actions.combat import Act, Capture, Escape, HitWall, Manoeuvre, Push
 from rules.conditions import apply_effect, break_holds
 from rules.creature import Creature
 from rules.d20.checks import Attempt, armour_class, check_against
-from rules.d20.distances import require_reach
+from rules.d20.distances import require_touch
 from rules.d20.harm import strike
 from rules.effect import PRONE
 from rules.grid import Grid
@@ -19,7 +19,7 @@ from rules.turns import finish_turn, spend
 
 def _overpower(scene: Scene, actor: Creature, target: Creature, action: Manoeuvre, verb: str) -> Attempt | None:
     """The roll, if it succeeds. A natural 1 puts the actor on the floor."""
-    require_reach(scene, actor, target, 1, "an arm")
+    require_touch(scene, actor, target)
     spend(scene, actor, "bonus")
     ac = armour_class(target)
     rolled = check_against(scene, actor, "str", action.mode, ac, target)

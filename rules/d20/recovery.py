@@ -17,7 +17,7 @@ from rules.common.using import (
 from rules.conditions import apply_effect, break_holds, expire, expire_named
 from rules.creature import Creature
 from rules.d20.attacks import count_use
-from rules.d20.distances import require_reach
+from rules.d20.distances import require_reach, require_touch
 from rules.d20.harm import LAST_FAILURE, heal, set_injury, strike
 from rules.d20.settings import RATIONS
 from rules.effect import PRONE, Effect, Mod
@@ -42,6 +42,8 @@ def needing_aid(scene: Scene, actor: Creature) -> list[Creature]:
 def aid(scene: Scene, action: Aid) -> None:
     actor = scene.able_actor()
     target = aim(scene, actor, action.target, needing_aid(scene, actor))
+    if target.foe and target.status != "up":
+        raise RuleError(f"{target.name} stays out until the GM says otherwise, with /gm set.")
     if target.ko_failures == LAST_FAILURE:
         raise RuleError(f"{target.name} failed three KO saves, and cannot be woken until the fight ends.")
     if target.hp == 0:
@@ -49,7 +51,7 @@ def aid(scene: Scene, action: Aid) -> None:
     asleep = target.status != "up"
     if not expire_named(scene, target, PRONE.name) and not asleep:
         raise RuleError(f"{target.name} is neither unconscious nor prone. To heal them, /use something.")
-    require_reach(scene, actor, target, 1, "an arm")
+    require_touch(scene, actor, target)
     spend(scene, actor, "bonus")
     if asleep:
         get_up(target)
@@ -84,6 +86,7 @@ def use(scene: Scene, action: Use) -> None:
         strike(scene, target, max(0, throw.total), item.type)
     if item.category in _NEEDS:
         expire_named(scene, target, _NEEDS[item.category])
+        target.fed = sorted({*target.fed, item.category})
     if item.uses and not is_consumed(item):
         count_use(scene, actor, item)
     take_effect(scene, actor, item, target)
@@ -147,7 +150,9 @@ def _eat_and_drink(scene: Scene, creature: Creature) -> None:
         plain = [
             i for i in creature.items if i.category == category and not (i.heal or i.cures or i.effect or i.damage)
         ]
-        if plain:
+        if category in creature.fed:
+            creature.fed.remove(category)
+        elif plain:
             part_with(scene, creature, min(plain, key=lambda item: item.price))
             expire_named(scene, creature, want)
         else:

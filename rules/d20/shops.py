@@ -13,7 +13,7 @@ from rules.common.sheets import item_line
 from rules.creature import Creature
 from rules.errors import RuleError
 from rules.item import Item, item_name, take_from
-from rules.names import is_named, pick
+from rules.names import fold, pick
 from rules.outcome import Changed
 from rules.page import Page
 from rules.records import Store
@@ -80,7 +80,9 @@ def show_shop(scene: Scene, query: ShowShop) -> Page:
 def buy(scene: Scene, action: Buy) -> None:
     actor, quantity = _customer(scene), action.quantity or 1
     sellers = [
-        s for s in scene.table.stores if s.kind == "shop" and s.open and is_named(action.item, s.items, item_name)
+        s
+        for s in scene.table.stores
+        if s.kind == "shop" and s.open and any(fold(item.name).startswith(fold(action.item)) for item in s.items)
     ]
     shop = sellers[0] if action.shop is None and len(sellers) == 1 else open_store(scene, "shop", action.shop)
     item = pick(action.item, shop.items, f"{shop.name} has no {{}} in stock.", item_name)
@@ -99,9 +101,13 @@ def sell(scene: Scene, action: Sell) -> None:
     if item.category == "coin":
         raise RuleError("Nobody buys coin.")
     sold = part_with(scene, actor, item, action.quantity or 1)
-    paid = math.floor(_value(shop, sold, sold.quantity) * (1 - _worn_share(sold)) / 2)
+    worth = min(
+        _value(shop, sold, sold.quantity), Fraction(str(sold.price)) * sold.quantity
+    )  # a dear shop pays no more
+    paid = math.floor(worth * (1 - _worn_share(sold)) / 2)
     if paid == 0:
         raise RuleError(f"{shop.name} would pay nothing for {sold.label()}. Sell more at once, or /item drop it.")
+    sold.price = next((item.price for item in shop.items if item.name == sold.name), sold.price)
     put(shop, sold)
     set_coin(scene, actor, actor.coin + paid)
     scene.announce(f"{actor.name} sells {sold.label()} for {paid:,} coin", "good")

@@ -48,7 +48,7 @@ def _sway(scene: Scene, actor: Creature, action: Shouted, verb: str) -> Creature
 def _through_next_turn(scene: Scene, target: Creature, effect: Effect) -> None:
     """Outside a fight there are no turns, so it lasts for one roll."""
     in_fight = target.turn or any(creature is target for creature, _ in scene.joining)
-    expiry = {"turns": 1} if in_fight else {"ends": ["action"]}
+    expiry = {"turns": 1, "ends": [] if in_fight else ["action"]}
     apply_effect(scene, target, effect.model_copy(update=expiry), from_next_turn=True)
 
 

@@ -76,7 +76,8 @@ def luck(scene: Scene, action: Luck) -> None:
 
 
 def refill(scene: Scene, action: Refill) -> None:
-    if not refill_weapons(scene, scene.table.characters() if action.everyone else [scene.able_actor()]):
+    in_need = [character for character in scene.table.characters(scene.caller.user) if _empty_weapons(character)]
+    if not refill_weapons(scene, scene.table.characters() if action.everyone else in_need[:1]):
         raise RuleError(f"{'Nobody is' if action.everyone else 'You are not'} out of ammo. The refill will keep.")
     scene.announce("Ammo is refilled", "good")
 

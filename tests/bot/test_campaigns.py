@@ -7,21 +7,21 @@ ROLLS = [3] * 9
 
 async def test_a_campaign_covers_its_threads_and_linked_channels_and_nothing_else(gauntlet):
     side, thread = gauntlet.add_channel("side"), await gauntlet.add_thread(gauntlet.ann)
-    assert "Sigrid's" in (await gauntlet.ann.do("roll save", 1, stat="str", at=thread)).public
-    assert "no character" in (await gauntlet.ann.do("roll save", stat="str", at=side)).refusal
-    assert "Manage Channels" in (await gauntlet.ann.do("campaign link", at=side)).refusal
+    assert "Sigrid's" in (await gauntlet.ann.do("roll save", 1, stat="str", where=thread)).public
+    assert "no character" in (await gauntlet.ann.do("roll save", stat="str", where=side)).refusal
+    assert "Manage Channels" in (await gauntlet.ann.do("campaign link", where=side)).refusal
     await gauntlet.gm.do("campaign link", channel=side)
-    assert "Sigrid's" in (await gauntlet.ann.do("roll save", 1, stat="str", at=side)).public
+    assert "Sigrid's" in (await gauntlet.ann.do("roll save", 1, stat="str", where=side)).public
     assert side.mention in (await gauntlet.bob.do("campaign show")).private
-    await gauntlet.gm.do("campaign link", remove=True, at=side)
-    assert "Open table" in (await gauntlet.bob.do("campaign show", at=side)).private
+    await gauntlet.gm.do("campaign link", remove=True, where=side)
+    assert "Open table" in (await gauntlet.bob.do("campaign show", where=side)).private
 
 
 async def test_a_threads_owner_can_start_a_campaign_in_it(gauntlet):
     thread = await gauntlet.add_thread(gauntlet.ann)
-    assert "Manage Channels" in (await gauntlet.bob.do("campaign start", name="B", ruleset="d20", at=thread)).refusal
-    await gauntlet.ann.do("campaign start", name="A", ruleset="d20", at=thread)
-    assert "Only the GM" in (await gauntlet.gm.do("monster", at=thread)).refusal
+    assert "Manage Channels" in (await gauntlet.bob.do("campaign start", name="B", ruleset="d20", where=thread)).refusal
+    await gauntlet.ann.do("campaign start", name="A", ruleset="d20", where=thread)
+    assert "Only the GM" in (await gauntlet.gm.do("monster", where=thread)).refusal
     assert "already has a campaign" in (await gauntlet.gm.do("campaign start", name="C", ruleset="d20")).refusal
 
 

@@ -62,7 +62,7 @@ async def test_a_bad_file_is_refused_with_its_cause_and_changes_nothing(gauntlet
     data, before = spoil(await exported(gauntlet.gm)), gauntlet.state()
     assert (
         cause
-        in (await gauntlet.gm.do("campaign import", file=("x.json", data), at=gauntlet.add_channel("new"))).refusal
+        in (await gauntlet.gm.do("campaign import", file=("x.json", data), where=gauntlet.add_channel("new"))).refusal
     )
     assert gauntlet.state() == before
 
@@ -123,10 +123,9 @@ async def test_forgetting_erases_a_member_from_the_file_itself_and_play_goes_on(
 
 
 async def test_a_servers_data_goes_a_month_after_the_bot_leaves_unless_it_returns(gauntlet):
-    bot, before = gauntlet.bots[-1], gauntlet.state()
-    for event, days, left in (("guild_remove", 29, before), ("guild_join", 9, before), ("guild_remove", 31, {})):
-        bot.dispatch(event, bot.get_guild(gauntlet.guild.id))
-        await gauntlet.env.settle()
+    before = gauntlet.state()
+    for present, days, left in ((False, 29, before), (True, 9, before), (False, 31, {})):
+        await gauntlet.set_bot_present(present)
         await gauntlet.wait(24 * days)
         assert gauntlet.state() == left
 

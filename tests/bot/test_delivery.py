@@ -73,11 +73,11 @@ async def test_a_level_20_sheet_with_a_full_bag_and_a_crowded_board_fit(d20):
 @pytest.mark.parametrize("missing", ["attach_files", "embed_links"])
 async def test_without_files_or_embeds_the_same_is_said_in_text(server, missing):
     room = server.add_channel("bare", overwrites={server.guild.me: discord.PermissionOverwrite(**{missing: False})})
-    await server.gm.do("monster", name="Rat", str=3, hp=3, at=room)
-    [message] = (await server.gm.do("map set", layout="..#/~..", at=room)).messages
+    await server.gm.do("monster", name="Rat", str=3, hp=3, where=room)
+    [message] = (await server.gm.do("map set", layout="..#/~..", where=room)).messages
     if missing == "attach_files":
         assert message.content == "```\n   ABC\n 1 ..#\n 2 ~.1\n```\n`1` Rat on C2 (foe)"
-        assert "Attach Files" in (await server.gm.do("log", download=True, at=room)).refusal
+        assert "Attach Files" in (await server.gm.do("log", download=True, where=room)).refusal
     else:
         assert message.content.startswith("**A map of 3 × 2 squares**")
     assert (bool(message.attachments), bool(message.embeds)) == (missing != "attach_files", missing != "embed_links")

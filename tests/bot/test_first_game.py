@@ -20,7 +20,7 @@ async def test_a_member_makes_a_character_fights_rests_and_finds_it_all_after_a_
     assert save.public == "Sigrid's STR save: PASS\nSTR save d20 (12) vs 12 PASS\n#2 · ann"
 
     rat = await ann.do("monster", 3, 3, 3, 1, 2, name="Rat", count=2, armour=1)
-    assert "Rat 1 to Rat 2 appear" in rat.public
+    assert "Rat 1 and Rat 2 appear" in rat.public
     assert "Tactic: Mislead." in rat.public
 
     shot = await ann.do("attack", 8, 12, target="rat 1", weapon="brace", say="Stand back!")
@@ -166,3 +166,9 @@ async def test_an_unexpected_error_gets_an_apology_whose_reference_is_in_the_log
     assert "nothing was changed" in apology
     assert apology.rpartition(" ")[2] in caplog.text
     assert gauntlet.state() == before
+
+
+async def test_a_near_miss_is_one_tap_from_being_put_right(gauntlet):
+    await gauntlet.gm.do("monster", name="Netter", str=9, hp=5)
+    refused = await gauntlet.ann.do("attack", target="neter", weapon="duel")
+    assert "Sigrid attacks Netter" in (await gauntlet.ann.tap(refused, "Netter", 1)).public

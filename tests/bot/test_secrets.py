@@ -26,7 +26,7 @@ async def test_a_player_finds_nothing_hidden_in_anything_they_can_see_or_downloa
     await gm.do("undo")
     secret = await bob.do("r", dice="d6+4241 # hidden door", secret=True)
     den = await server.add_thread(gm, private=True)
-    await gm.do("r", dice="d6 # whisper", at=den)
+    await gm.do("r", dice="d6 # whisper", where=den)
     await gm.do("fight start")
     await gm.do("map place", who="Ogre", at="B2")
     await gm.do("gm damage", who="Ogre", amount="1")
@@ -59,7 +59,7 @@ async def test_a_player_finds_nothing_hidden_in_anything_they_can_see_or_downloa
     assert {"7331", "Lurker", "4242", "hidden door", "Vorpal"} <= {
         found[0] for found in re.finditer(TELL_TALES, transcript)
     }
-    assert "whisper" in (await gm.do("log", who=None, entry=12, at=den)).private
+    assert "whisper" in (await gm.do("log", entry=13, where=den)).private
 
 
 async def test_a_secret_roll_opens_for_its_roller_and_the_gm_who_can_reveal_it(gauntlet):
@@ -92,7 +92,26 @@ async def test_the_log_leaves_out_channels_that_the_reader_cannot_see(gauntlet):
     hidden = {gauntlet.bob.actor: discord.PermissionOverwrite(view_channel=False)}
     room = gauntlet.add_channel("room", overwrites=hidden)
     await gauntlet.gm.do("campaign link", channel=room)
-    await gauntlet.gm.do("r", 4, dice="d6 # aside", at=room)
+    await gauntlet.gm.do("r", 4, dice="d6 # aside", where=room)
     assert "aside" in (await gauntlet.ann.do("log")).private
     assert "aside" not in (await gauntlet.bob.do("log")).private + (await gauntlet.bob.do("recap")).private
     assert "Bruni" not in (await gauntlet.bob.do("log", who="Sigrid")).private
+
+
+async def test_a_private_threads_foe_and_fight_are_known_only_there(gauntlet):
+    den = await gauntlet.add_thread(gauntlet.gm, private=True)
+    await gauntlet.gm.do("monster", name="Lurker", str=9, hp=3, where=den)
+    await gauntlet.gm.do("fight start", who="Lurker, Bruni", where=den)
+    assert list(await gauntlet.ann.suggestions("attack", "target")) == ["Bruni"]
+    outside = await gauntlet.ann.do("attack", target="Bruni")
+    assert "private thread" in (await gauntlet.ann.tap(outside, "Join the fight")).refusal
+
+
+async def test_neither_a_number_nor_a_taken_name_gives_a_secret_foe_away(gauntlet):
+    await gauntlet.gm.do("monster", count=2, str=9, hp=3, secret=True)
+    assert "Rat 1 and Rat 2 appear" in (await gauntlet.gm.do("monster", count=2, str=9, hp=3)).public
+    assert (
+        "Rat 3 the manling" in (await gauntlet.ann.do("character create", *[1] * 9, name="Rat 3", kin="manling")).public
+    )
+    assert list(await gauntlet.gm.suggestions("gm reveal", "who")) == ["Rat 5", "Rat 4"]
+    assert "command of its own" in (await gauntlet.gm.do("gm damage", who="Rat 4, Bruni", amount="1")).refusal

@@ -12,7 +12,7 @@ def posted(seen):
 async def test_a_post_goes_out_under_the_characters_name_with_its_rolls(d20):
     await d20.ann.do("character edit", portrait="https://example.com/mira.png")
     thread = await d20.add_thread(d20.ann)
-    said = await d20.ann.do("say", 11, text="I *heave* [[d20+str]] @everyone", at=thread)
+    said = await d20.ann.do("say", 11, text="I *heave* [[d20+str]] @everyone", where=thread)
     [request] = webhook_posts(said)
     assert (request.json["username"], request.json["avatar_url"]) == ("Mira", "https://example.com/mira.png")
     assert int(request.params["thread_id"]) == thread.id
@@ -53,6 +53,7 @@ async def test_the_author_edits_and_deletes_but_no_roll_changes(gauntlet):
     )
     assert "[2] I trip\nd20 (2)" in (await ann.submit(await ann.menu("Edit post", post), text="[[d20]] I trip")).public
     assert (await ann.menu("Delete post", post)).public == "[2]\nd20 (2)\n#3"
+    assert "has been deleted" in (await ann.menu("Edit post", post)).refusal
     assert "trip" not in (await ann.do("log")).private
     [plain_post] = posted(await ann.do("say", text="Never mind"))
     await ann.menu("Delete post", plain_post)

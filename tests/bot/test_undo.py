@@ -17,7 +17,7 @@ async def test_an_undo_reverses_everything_marks_the_post_and_can_be_undone(rat)
     assert f"↩ Undone by #{undone.entry}" in undone.public
     assert undone.pinged == [rat.ann.id]
     assert "already undone" in (await rat.gm.do("undo", entry=shot.entry)).refusal
-    assert "Restored by" in (await rat.gm.tap(undone, "Redo")).public
+    assert "Restored by" in (await rat.gm.tap(undone, "Undo this")).public
     assert rat.state() == after
 
 
@@ -62,6 +62,7 @@ async def test_a_correction_keeps_the_rolls_that_still_apply_and_can_be_correcte
     assert "Slashing damage d8 (7)" in (await d20.gm.do("gm fix", target="Thug 2")).public
     again = await d20.gm.do("gm fix", 3, 16, mode="advantage")
     assert "2d20kh1 (~~3~~, 16) + 2 = 18 HIT" in again.public
+    assert "d20 (12) + 2 = 14 HIT" in (await d20.gm.do("gm fix", mode="normal")).public
     assert "Thug 1 · HP 20/20\nThug 2 · HP 13/20" in (await d20.gm.do("character list")).private
 
 

@@ -8,7 +8,7 @@ async def test_the_gm_hands_out_buttons_and_sees_who_has_yet_to_answer(gauntlet)
     assert (asked.pinged, asked.labels[:2]) == ([gauntlet.ann.id, gauntlet.bob.id], ["Sigrid", "Bruni"])
     assert "for someone else" in (await gauntlet.bob.tap(asked, "Sigrid")).refusal
     answer = await gauntlet.ann.tap(asked, "Sigrid", 14)
-    assert "vs 14 PASS\nStakes: the bridge falls\nStill to answer: Bruni." in answer.public
+    assert "vs 14 PASS\nDEX save: the bridge falls\nStill to answer: Bruni." in answer.public
     reminder = await gauntlet.wait(25)
     assert reminder.pinged == [gauntlet.bob.id]
     assert "Everyone has answered." in (await gauntlet.bob.tap(reminder, "Bruni", 20)).public
@@ -28,7 +28,7 @@ async def test_a_change_to_nudge_after_applies_to_the_turn_in_progress(gauntlet)
 @pytest.mark.parametrize(("status", "code"), [(403, 160005), (400, 50083), (404, 10003)])
 async def test_a_reminder_for_a_shut_thread_goes_once_to_its_channel(gauntlet, status, code):
     thread = await gauntlet.add_thread(gauntlet.gm)
-    await gauntlet.gm.do("fight start", who="Sigrid", at=thread)
+    await gauntlet.gm.do("fight start", who="Sigrid", where=thread)
     gauntlet.env.inject_error("POST", f"/channels/{thread.id}/messages", status=status, code=code, times=None)
     reminder = await gauntlet.wait(25)
     assert [message.channel.id for message in reminder.messages] == [gauntlet.channel.id]
@@ -41,6 +41,13 @@ async def test_a_forum_post_has_its_forums_campaign_and_its_own_fight(gauntlet):
     forum = gauntlet.guild.create_forum_channel("scenes")
     await gauntlet.gm.do("campaign link", channel=forum)
     post = await gauntlet.add_thread(gauntlet.gm, parent=forum)
-    await gauntlet.gm.do("fight start", who="Bruni", at=post)
+    await gauntlet.gm.do("fight start", who="Bruni", where=post)
     assert [message.channel.id for message in (await gauntlet.wait(25)).messages] == [post.id]
-    assert "Posted" in (await gauntlet.bob.do("say", text="Here.", at=post)).private
+    assert "Posted" in (await gauntlet.bob.do("say", text="Here.", where=post)).private
+
+
+async def test_an_ask_lets_go_of_the_dead_and_the_gm_can_skip_the_silent(gauntlet):
+    await gauntlet.gm.do("gm ask", roll="luck")
+    await gauntlet.gm.do("gm damage", who="Sigrid", amount="99")
+    assert (await gauntlet.wait(25)).pinged == [gauntlet.bob.id]
+    assert "Skipped: Bruni" in (await gauntlet.gm.tap(await gauntlet.wait(24), "Skip")).public

@@ -93,7 +93,7 @@ def test_drink_food_medicine_and_illegal_goods_do_what_they_say(table):
     assert (table["Ada"].score("dex"), table["Ada"].score("con"), table.effects("Ada")[-1]) == (8, 12, "poisoned")
     table.play(ANN, Use(item="Antidote"))
     table.play(GM, Rest(who="Ada"))
-    assert (table.effects("Ada"), table.has("Ada")[2:]) == (["hungry", "thirsty"], ["Crossbow", "Bolts ×20"])
+    assert (table.effects("Ada"), table.has("Ada")[2:]) == ([], ["Crossbow", "Bolts ×20"])
 
 
 def test_jewellery_works_only_while_worn(table):
@@ -143,8 +143,8 @@ def test_a_shop_has_quantities_and_a_price_level_and_buys_at_half(table):
     grant(table, "coin", who="Bo", quantity=40)
     assert "for 30 coin" in table.play(ANN, Buy(item="Longsword"))
     assert "no “Longsword” in stock" in table.refusal(BOB, Buy(item="Longsword"))
-    assert "for 15 coin" in table.play(ANN, Sell(item="Longsword"))
-    assert (table["Ada"].coin, table["Bo"].coin) == (25, 40)
+    assert "for 10 coin" in table.play(ANN, Sell(item="Longsword"))
+    assert (table["Ada"].coin, table["Bo"].coin) == (20, 40)
 
 
 def test_a_trade_needs_the_other_sides_yes_and_the_goods_still_in_hand(table):

@@ -46,7 +46,20 @@ def test_kit_rows():
 
 
 def test_monster_cells():
-    tactics = "Overwhelm Scatter Lure Mislead Single Ensnare Divide Call Terrify Maul Block Endure".split()
+    tactics = [
+        "Overwhelm",
+        "Scatter",
+        "Lure",
+        "Mislead",
+        "Single",
+        "Ensnare",
+        "Divide",
+        "Call",
+        "Terrify",
+        "Maul",
+        "Block",
+        "Endure",
+    ]
     cells = dict(zip(tactics, GAUNTLET_ODDS["monster_cell"], strict=True))
     chances = Tabletop("gauntlet").chances(
         MakeMonster(name="B"), lambda end: cells[re.match(r"\w+", end.find("B").tactic)[0]]
