@@ -1,0 +1,79 @@
+"""The demo in a real browser, at phone width."""
+
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+class Phone:
+    def __init__(self, page):
+        self.page = page
+        self.messages = page.locator("#channel-message-list > *")
+
+    async def settled(self):
+        await self.page.wait_for_timeout(150)
+        await self.page.wait_for_selector('#preview-app[aria-busy="false"]')
+
+    async def be(self, name):
+        await self.page.select_option("#viewer-picker", label=name)
+        await self.settled()
+
+    async def type(self, command, /, **options):
+        """Pick a slash command, fill in its options and send it."""
+        page = self.page
+        await page.fill("#channel-composer-input", f"/{command}")
+        await page.get_by_role("option").filter(has=page.get_by_text(f"/{command}", exact=True)).first.click()
+        for name, value in options.items():
+            box = page.locator(f'.command-option-input[data-option="{name}"]')
+            if not await box.count():
+                await page.click(".command-ghost")
+                await page.get_by_role("option").filter(has=page.get_by_text(name, exact=True)).first.click()
+            await box.fill(str(value))
+            await page.wait_for_timeout(250)
+            await box.press("Escape")
+        await self._act(page.click("#send-message"))
+
+    async def tap(self, label):
+        await self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label).last.click())
+
+    async def _act(self, gesture):
+        before = await self.text()
+        await gesture
+        await self.page.wait_for_function(
+            "before => document.querySelector('#channel-message-list').innerText != before", arg=before
+        )
+        await self.settled()
+
+    async def text(self):
+        return await self.page.inner_text("#channel-message-list")
+
+    async def screenshot(self, path, last):
+        """The last few messages."""
+        await self.page.mouse.move(0, 0)
+        await self.page.evaluate("document.activeElement.blur()")
+        for _ in range(2):  # again once the pictures have loaded
+            await self.page.evaluate("document.querySelector('#channel-timeline').scrollTop = 1e9")
+            await self.page.wait_for_timeout(500)
+        top, bottom = (
+            await self.messages.nth(await self.messages.count() - last).bounding_box(),
+            await self.messages.last.bounding_box(),
+        )
+        height = bottom["y"] + bottom["height"] - top["y"]
+        await self.page.screenshot(path=path, clip={"x": 0, "y": top["y"], "width": 390, "height": height})
+
+
+@asynccontextmanager
+async def phone_at(url, height=844):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
+        page = await browser.new_page(viewport={"width": 390, "height": height}, device_scale_factor=2, bypass_csp=True)
+        page.set_default_timeout(15_000)
+        await page.goto(url)
+        phone = Phone(page)
+        await phone.settled()
+        yield phone
+        await browser.close()

@@ -1,0 +1,15 @@
+"""Runs `alarum run`, or another module's `main`, with every Discord address pointed at a loopback port."""
+
+import importlib
+import sys
+
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+
+_, port, program = sys.argv
+discord.http.Route.BASE = f"http://127.0.0.1:{port}/api"
+discord.Asset.BASE = f"http://127.0.0.1:{port}/cdn"
+DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/ws")
+sys.argv[1:] = ["run"]
+importlib.import_module("bot.cli" if program == "alarum" else program).main()
