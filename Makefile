@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo run test lint bench docs screenshots
+
+demo: .venv/demo.installed
+	$(BIN)/alarum demo $(ARGS)
+
+run: .venv/run.installed
+	$(BIN)/alarum run
+
+test: .venv/dev.installed
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/dev.installed
+	$(BIN)/python -m docs.generate
+
+screenshots: .venv/dev.installed
+	$(BIN)/python -m docs.screenshots
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(if $(filter run,$*),,[$*])"
+	touch $@
