@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
+import aiohttp
 import discord
 
 from bot.client import Interaction
@@ -26,14 +27,23 @@ async def in_time(interaction: Interaction, work: Awaitable[T]) -> T:
     """Await `work`, deferring if it is slow. The defer is private, since the reply may turn out to be."""
     if interaction.response.is_done():
         return await work
-    task = asyncio.ensure_future(work)
-    left = interaction.extras["arrived"] + _PATIENCE - asyncio.get_running_loop().time()
-    await asyncio.wait([task], timeout=max(0, left))
-    if not task.done():
-        with suppress(discord.HTTPException, OSError):
+    deferring: list[asyncio.Task[None]] = []
+    timer = asyncio.get_running_loop().call_at(
+        interaction.extras["arrived"] + _PATIENCE, lambda: deferring.append(asyncio.create_task(_defer(interaction)))
+    )
+    try:
+        return await work
+    finally:
+        timer.cancel()
+        for task in deferring:  # the reply must not overtake it
+            await task
+
+
+async def _defer(interaction: Interaction) -> None:
+    if interaction.extras.setdefault("deferrer", asyncio.current_task()) is asyncio.current_task():  # waits can nest
+        with suppress(discord.HTTPException, aiohttp.ClientError, OSError):
             await interaction.response.defer(ephemeral=True, thinking=True)
             interaction.extras["thinking"] = True
-    return await task
 
 
 def where_of(interaction: Interaction) -> Where:

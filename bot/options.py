@@ -118,7 +118,7 @@ CampaignName = Annotated[str | None, _Campaigns()]
 Line = str | None
 GAME_CHOICES = [app_commands.Choice(name=name, value=name) for name in GAMES]
 
-_DESCRIPTIONS = {
+SHARED_OPTIONS = {
     "who": "Another of your characters; for the GM, anyone",
     "say": "A line in character",
     "target": "Who it is aimed at",
@@ -150,7 +150,7 @@ _DESCRIPTIONS = {
 def describe_shared_options(command: app_commands.Command[Any, ..., Any]) -> None:
     """Give each option that its command leaves undescribed the description that it has everywhere."""
     descriptions = {
-        option.name: _DESCRIPTIONS[option.display_name] if option.description == "…" else option.description
+        option.name: SHARED_OPTIONS[option.display_name] if option.description == "…" else option.description
         for option in command.parameters
     }
     app_commands.describe(**descriptions)(command)

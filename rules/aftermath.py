@@ -30,7 +30,7 @@ def settle(scene: Scene) -> None:
     for chart in table.maps:
         place_newcomers(scene, chart)
     for creature in table.creatures:
-        if creature.hp > 1 and creature.hp > creature.max_hp:
+        if creature.hp > creature.max_hp:
             scene.set_hp(creature, creature.max_hp)
         del creature.effects[: -limits.EFFECTS]
         spill(scene, creature)

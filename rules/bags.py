@@ -71,8 +71,6 @@ def put(store: Store, item: Item) -> None:
 
 def spill(scene: Scene, creature: Creature) -> None:
     """Whatever does not fit in the bag lands on the ground, newest first."""
-    if len(creature.items) <= slots_of(scene, creature):
-        return
     for item in bag(creature)[slots_of(scene, creature) :]:
         dropped = take_from(creature.items, item, item.quantity)
         add_to(scene.table.ground().items, dropped)

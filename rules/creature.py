@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from pydantic import Field
+
 from rules.effect import Effect, Mod
 from rules.item import Cost, Item, coins, item_name
 from rules.model import Model, Record
@@ -19,7 +21,7 @@ class Turn(Model):
     initiative: int = 0
     round: int = 0  # the last round in which its turn came up
     phase: Literal["waiting", "acting", "ending", "done"] = "waiting"
-    spent: list[Cost] = []
+    spent: list[Cost] = Field(default_factory=list)
     moved: int = 0
     running: bool = False
 
@@ -40,7 +42,9 @@ class Creature(Record):
     retired: bool = False
 
     scores: dict[str, int]
-    lost: dict[str, int] = {}  # points off each score until a long rest; below zero while it is boosted
+    lost: dict[str, int] = Field(
+        default_factory=dict
+    )  # points off each score until a long rest; below zero while it is boosted
     hp: int
     base_hp: int
     armour: int = 0
@@ -51,16 +55,16 @@ class Creature(Record):
     status: Status = "up"
     ko_failures: int = 0
     injury: int = 0  # percent off the maximum HP
-    fed: list[str] = []  # food or drink, if had since the last long rest
+    fed: list[str] = Field(default_factory=list)  # food or drink, if had since the last long rest
     holding: int | None = None
     turn: Turn | None = None
-    items: list[Item] = []
-    effects: list[Effect] = []
+    items: list[Item] = Field(default_factory=list)
+    effects: list[Effect] = Field(default_factory=list)
 
     level: int = 1
     xp: int = 0
     points: int = 0
-    rewards: list[list[str]] = []  # unspent level choices, each a list of alternatives
+    rewards: list[list[str]] = Field(default_factory=list)  # unspent level choices, each a list of alternatives
 
     @property
     def gone(self) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Literal
 
+from pydantic import Field
+
 from rules import limits
 from rules.dice.syntax import STATS
 from rules.errors import RuleError
@@ -55,9 +57,9 @@ Trigger = Literal["action", "attack", "attacked", "save", "fight", "rest"]
 
 class Effect(Model):
     name: str
-    modifiers: dict[str, int] = {}
+    modifiers: dict[str, int] = Field(default_factory=dict)
     turns: int | None = None  # the bearer's turns yet to begin; it ends with the last
-    ends: list[Trigger] = []
+    ends: list[Trigger] = Field(default_factory=list)
     permanent: bool = False
     taunter: int | None = None
     boosted: tuple[str, int] | None = None  # a stat, and its score before the boost

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from rules.effect import Effect
 from rules.errors import RuleError
 from rules.model import Model
@@ -26,7 +28,7 @@ class Item(Model):
     price: float = 0
     text: str = ""
     note: str = ""  # the GM's, found by examining it
-    properties: list[str] = []
+    properties: list[str] = Field(default_factory=list)
     action: Cost | None = None  # what using or reloading it costs, if not the usual
     equipped: bool = False
 
@@ -38,7 +40,7 @@ class Item(Model):
     armour: int = 0
     part: Part | None = None
     heal: str = ""
-    cures: list[str] = []
+    cures: list[str] = Field(default_factory=list)
     boost: str = ""
     effect: Effect | None = None
 
@@ -47,7 +49,7 @@ class Item(Model):
     durability: int = 0  # 0 for things that never wear
     wear: int = 0
     rank: int = 1
-    requires: list[str] = []
+    requires: list[str] = Field(default_factory=list)
 
     def has(self, quality: Property) -> bool:
         return quality in self.properties

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from rules.model import Model
 from rules.outcome import Outcome
@@ -38,11 +38,11 @@ class Entry(Model):
     place: int
     by_gm: bool = False
     action: str
-    creatures: list[int] = []
-    rolls: list[Throw] = []
-    d20s: list[int] = []
+    creatures: list[int] = Field(default_factory=list)
+    rolls: list[Throw] = Field(default_factory=list)
+    d20s: list[int] = Field(default_factory=list)
     outcome: Outcome
-    changes: list[Change] = []
+    changes: list[Change] = Field(default_factory=list)
     sealed: bool = False  # what would undo it was erased along with a member's data
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from rules.model import Model
 
 Tone = Literal["plain", "good", "bad"]
@@ -51,7 +53,7 @@ class Speech(Model):
 class Outcome(Model):
     headline: str = ""
     tone: Tone = "plain"
-    events: list[Rolled | Changed | Gained | Noted] = []
+    events: list[Rolled | Changed | Gained | Noted] = Field(default_factory=list)
     say: str = ""
     speech: Speech | None = None
     audience: Literal["all", "roller", "gm"] = "all"  # "roller" leaves a public stub; "gm" leaves no trace

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from rules.item import Item
 from rules.model import Model, Record
 
@@ -10,9 +12,9 @@ class Campaign(Record):
     name: str
     ruleset: str
     open: bool = False  # the table that covers a whole server
-    gms: list[int] = []
+    gms: list[int] = Field(default_factory=list)
     foe: str = ""
-    settings: dict[str, str] = {}
+    settings: dict[str, str] = Field(default_factory=dict)
 
 
 class Member(Record):
@@ -29,7 +31,7 @@ class Fight(Record):
     private: bool = False
     style: str
     foes_first: bool = False
-    order: list[int] = []
+    order: list[int] = Field(default_factory=list)
     round: int = 1
     opened: int = 0  # the entry that last handed the turn over; turn buttons carry it
     stalled: bool = False
@@ -50,7 +52,7 @@ class Request(Record):
     parent: int | None = None
     for_gm: bool = False
     each: bool = False  # every choice is to be taken once, instead of one in all
-    taken: list[int] = []
+    taken: list[int] = Field(default_factory=list)
 
 
 class Store(Record):
@@ -58,13 +60,13 @@ class Store(Record):
 
     name: str
     kind: Literal["ground", "chest", "shop"]
-    items: list[Item] = []
+    items: list[Item] = Field(default_factory=list)
     open: bool = True
     prices: int = 100  # percent of each item's list price
 
 
 class Catalogue(Record):
-    items: list[Item] = []
+    items: list[Item] = Field(default_factory=list)
 
 
 class Party(Record):
@@ -92,8 +94,8 @@ class Relation(Record):
 class BattleMap(Record):
     place: int
     rows: list[str]
-    tokens: dict[int, tuple[int, int]] = {}
-    last_move: list[tuple[int, int]] = []
+    tokens: dict[int, tuple[int, int]] = Field(default_factory=dict)
+    last_move: list[tuple[int, int]] = Field(default_factory=list)
 
 
 class Strike(Record):

@@ -4,16 +4,18 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
+from pydantic import Field
+
 from rules.model import Model
 
 
 class Topic(Model):
     title: str
-    also: list[str] = []  # other words that people look it up by
+    also: list[str] = Field(default_factory=list)  # other words that people look it up by
     rule: str = ""
     ruling: str = ""
-    settings: list[str] = []
-    commands: list[str] = []
+    settings: list[str] = Field(default_factory=list)
+    commands: list[str] = Field(default_factory=list)
 
 
 def read_data(package: str, name: str) -> dict[str, Any]:

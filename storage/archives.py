@@ -36,7 +36,7 @@ class _Archive(Model):
 
     format: str
     version: int
-    portraits: dict[str, Annotated[bytes, Field(max_length=_PORTRAIT_BYTES)]] = {}
+    portraits: dict[str, Annotated[bytes, Field(max_length=_PORTRAIT_BYTES)]] = Field(default_factory=dict)
 
 
 class CharacterArchive(_Archive):

@@ -15,7 +15,7 @@ _ONE_DIE = re.compile(r"d\w+ \(-?[0-9]+\)")
 
 
 def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
-    lines = [f"> {escape(' '.join(outcome.say.split()))}"] if outcome.say else []
+    lines = [f"*“{escape(' '.join(outcome.say.split()))}”*"] if outcome.say else []
     previous: Event | None = None
     for event in as_seen(outcome, sight).events:
         if isinstance(event, Changed):

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from rules import limits
 from rules.actions.base import Action, Name, Quantity, Query, Right, Words, between
 from rules.item import Item
@@ -12,21 +14,21 @@ class AddItem(Action):
     discreet = True
     name: Name | None = None
     quantity: Quantity = 1
-    fields: dict[str, Words] = {}
+    fields: dict[str, Words] = Field(default_factory=dict)
 
 
 class EditItem(Action):
     discreet = True
     item: Words
     remove: bool = False
-    fields: dict[str, Words] = {}
+    fields: dict[str, Words] = Field(default_factory=dict)
 
 
 class ImportItems(Action):
     right = Right.TABLE
     discreet = True
     items: list[Item]
-    unused: list[str] = []  # columns of the file that mean nothing here
+    unused: list[str] = Field(default_factory=list)  # columns of the file that mean nothing here
 
 
 class Handling(Action):

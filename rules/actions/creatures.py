@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from rules import limits
 from rules.actions.base import Action, Name, Query, Right, Words, at_most, between
 from rules.creature import Creature
@@ -9,7 +11,7 @@ from rules.creature import Creature
 
 class CreateCharacter(Action):
     name: Name | None = None
-    fields: dict[str, Words] = {}
+    fields: dict[str, Words] = Field(default_factory=dict)
 
 
 class EditCharacter(Action):
@@ -20,7 +22,7 @@ class EditCharacter(Action):
 
 
 class EditSheet(Action):
-    fields: dict[str, Words] = {}
+    fields: dict[str, Words] = Field(default_factory=dict)
 
 
 class SwitchCharacter(Action):
@@ -52,7 +54,7 @@ class MakeMonster(Action):
     count: Annotated[int, between(1, limits.GROUP)] = 1
     kind: Literal["minion", "npc", "ally"] = "minion"
     secret: bool = False
-    fields: dict[str, Words] = {}
+    fields: dict[str, Words] = Field(default_factory=dict)
 
 
 class RerollMonster(Action):
@@ -115,7 +117,7 @@ class TakeReward(Action):
     reward: Literal["feat", "ability", "skill point"]
     left: int
     name: Name | None = None
-    fields: dict[str, Words] = {}
+    fields: dict[str, Words] = Field(default_factory=dict)
 
 
 class SetRelation(Action):

@@ -41,6 +41,10 @@ class _Parser:
             return found
         return None
 
+    def has_suffix(self) -> bool:
+        """Most terms end the text or run straight into a sign, which saves trying every pattern on them."""
+        return self.at < self.end and self.text[self.at] not in "+-"
+
     def number(self, digits: str) -> int:
         if len(digits) > errors.MAX_DIGITS:
             self.fail(f"Numbers can have {errors.MAX_DIGITS} digits at most.", self.text.find(digits))
@@ -83,21 +87,22 @@ class _Parser:
             pool.modifiers.append(Select(keep=True, highest="adv" in self.edges, count=1))
 
     def sum(self, depth: int) -> Node:
-        first = self.term(depth)
-        if self.at == self.end:
-            return first
-        products: list[tuple[str, Node, list[tuple[str, Node]]]] = [("+", first, [])]
+        node = self.term(depth)
+        terms: list[tuple[str, Node]] = []
+        factors: list[tuple[str, Node]] = []
+        sign = "+"
         while operator := self.take(patterns.OPERATOR):
             symbol, start = _SYMBOLS[operator[1]], self.at
             term = self.term(depth)
             if symbol in "+−":
-                products.append((symbol, term, []))
+                terms.append((sign, _chain(node, factors) if factors else node))
+                sign, node, factors = symbol, term, []
             elif symbol == "/" and isinstance(term, Constant) and term.value == 0:
                 self.fail("That divides by zero.", start)
             else:
-                products[-1][2].append((symbol, term))
-        terms = [(symbol, _chain(term, factors) if factors else term) for symbol, term, factors in products]
-        return _chain(terms[0][1], terms[1:])
+                factors.append((symbol, term))
+        last = _chain(node, factors) if factors else node
+        return _chain(terms[0][1], [*terms[1:], (sign, last)]) if terms else last
 
     def term(self, depth: int) -> Node:
         negative = False
@@ -117,7 +122,7 @@ class _Parser:
             node = self.brackets(depth + 1)
         if negative:
             node = _wrap(node, "−", sign=-1)
-        return self.trimmings(node) if self.at < self.end and self.text[self.at] not in "+-" else node
+        return self.trimmings(node) if self.has_suffix() else node
 
     def trimmings(self, node: Node) -> Node:
         """Take the label and the adv or dis that may follow a term."""
@@ -152,7 +157,7 @@ class _Parser:
         pool = Pool(self.number(count) if count else 1, faces, die.upper().lstrip("0"), [])
         if pool.count == 0:
             self.fail("Roll at least one die.", start)
-        while found := self.take(patterns.MODIFIER):
+        while self.has_suffix() and (found := self.take(patterns.MODIFIER)):
             try:
                 pool.modifiers.append(read_modifier(found, pool))
             except DiceError as error:

@@ -89,7 +89,7 @@ class _Roller:
         if self.left < 0:
             raise DiceError(TOO_MANY_DICE)
         throw, sides, offset = self.dice.roll, len(faces), faces.start - 1
-        return [throw(sides) + offset for _ in range(count)]
+        return [throw(sides) + offset] if count == 1 else [throw(sides) + offset for _ in range(count)]
 
     def pool(self, pool: Pool) -> tuple[int, str]:
         values = self.draw(pool.faces, pool.count)

@@ -26,7 +26,7 @@ async def test_a_member_makes_a_character_fights_rests_and_finds_it_all_after_a_
     shot = await ann.do("attack", 8, 12, target="rat 1", weapon="brace", say="Stand back!")
     assert shot.public.splitlines() == [
         "Sigrid shoots Rat 1: it dies",
-        "> Stand back!",
+        "*“Stand back!”*",
         "Brace of Pistols d8 (8) − armour 1 = 7",
         "Rat 1 HP 3 → 0 · STR 9 → 5",
         "STR save d20 (12) vs 5 FAIL",

@@ -1,0 +1,28 @@
+"""`make bench`, or `make bench ARGS="dice odds"` for some parts only."""
+
+import asyncio
+import os
+import platform
+import sqlite3
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import computing, serving, storing
+
+PARTS = {
+    "dice": computing.dice,
+    "odds": computing.exact_odds,
+    "map": computing.battle_map,
+    "storage": storing.against_sqlite3,
+    "growth": storing.growth,
+    "reply": serving.against_bare_bot,
+    "load": serving.under_load,
+}
+
+print(
+    f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {os.cpu_count()} cores, {platform.machine()}"
+)
+for name in sys.argv[1:] or PARTS:
+    with TemporaryDirectory() as folder:
+        asyncio.run(PARTS[name](Path(folder)))

@@ -1,0 +1,26 @@
+"""Timing and reporting."""
+
+import statistics
+import time
+
+
+def report(what, value, unit, *, at_least=None, at_most=None, note=""):
+    target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else ""
+    missed = (at_least and value < at_least) or (at_most and value > at_most)
+    print(f"{what:<52}{value:>9.2f} {unit:<4}{target:<14}{'MISSED ' * bool(missed)}{note}", flush=True)
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def medians(rounds, *works):
+    """Each one's median time. They take turns, so a slow spell on the machine falls on all alike."""
+    timings = [[seconds(work) for work in works] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*timings, strict=True)]
+
+
+def percentile(values, share):
+    return sorted(values)[min(len(values) - 1, int(len(values) * share))]

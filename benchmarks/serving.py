@@ -1,0 +1,89 @@
+"""The real process over a loopback socket: from the gateway event to the reply's arrival."""
+
+import asyncio
+import math
+import random
+import re
+import statistics
+import time
+from pathlib import Path
+
+from benchmarks.measure import percentile, report
+from benchmarks.seed import PLAYERS, player_at, seed
+from tests.loopback import Loopback
+
+CAMPAIGNS = 200
+ATTACK = "attack", {"target": "Troll 1", "weapon": "Unarmed"}
+MIX = [*[ATTACK] * 5, *[("roll save", {"stat": "str"}), ("r", {"dice": "4d6kh3"})] * 2, ("character show", {})]
+LOOKUP = "attack", {"target": "tr", "focused": "target"}
+UNLIMITED = {"ALARUM_COMMANDS_PER_MINUTE": "1000000", "ALARUM_BACKUPS": "0"}
+
+
+async def timed(api, command, options, index=0, seat=0, start=None):
+    start = start or time.perf_counter()
+    call = await api.ask(command, guild=index, user=player_at(index, seat), **options)
+    if call.body["type"] == 5:  # deferred: the real answer is later still
+        return math.inf
+    assert call.private == (command == "character show"), call.text
+    return call.at - start
+
+
+async def against_bare_bot(folder):
+    seed(folder / "alarum.db", 1)
+    async with (
+        Loopback(1) as ours,
+        Loopback(1) as bare,
+        ours.bot(folder, **UNLIMITED),
+        bare.bot(folder, "benchmarks.bare_bot"),
+    ):
+        await asyncio.sleep(3)
+        timings = {ours: [], bare: []}
+        for _ in range(1_000):
+            for api, taken in timings.items():
+                taken.append(await timed(api, *ATTACK))
+                await asyncio.sleep(0.005)
+    mine, other = (statistics.median(taken) for taken in timings.values())
+    report(
+        "/attack: time against a bare bot",
+        mine / other,
+        "×",
+        at_most=3,
+        note=f"{mine * 1e3:.2f} ms against {other * 1e3:.2f}",
+    )
+
+
+async def offer(api, kinds, rate, duration):
+    """Send at a fixed rate whether or not replies keep up, timing each from when it was due."""
+    rng, begin, tasks = random.Random(rate), time.perf_counter(), []
+    for number in range(rate * duration):
+        due = begin + number / rate
+        await asyncio.sleep(max(0, due - time.perf_counter()))
+        sent = timed(api, *rng.choice(kinds), rng.randrange(CAMPAIGNS), rng.randrange(PLAYERS), due)
+        tasks.append(asyncio.create_task(sent))
+    timings = await asyncio.gather(*tasks)
+    api.calls = asyncio.Queue()
+    return timings
+
+
+async def under_load(folder):
+    seed(folder / "alarum.db", CAMPAIGNS)
+    async with Loopback(CAMPAIGNS) as api, api.bot(folder, **UNLIMITED) as process:
+        await asyncio.sleep(3)
+        commands, lookups = await asyncio.gather(offer(api, MIX, 100, 60), offer(api, [LOOKUP], 20, 60))
+        status = await asyncio.to_thread(Path(f"/proc/{process.pid}/status").read_text)
+        report(
+            "100 commands a second: p99",
+            percentile(commands, 0.99) * 1e3,
+            "ms",
+            at_most=250,
+            note=f"median {statistics.median(commands) * 1e3:.1f} ms",
+        )
+        report("100 commands a second: slowest", max(commands) * 1e3, "ms", at_most=3000)
+        report("Autocomplete meanwhile: p99", percentile(lookups, 0.99) * 1e3, "ms", at_most=50)
+        report("Peak memory meanwhile", int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6, "MB", at_most=150)
+        held = 100
+        for rate in range(150, 2_001, 50):
+            if percentile(await offer(api, MIX, rate, 5), 0.99) > 0.25:
+                break
+            held = rate
+        report("Highest rate with p99 under 250 ms", held, "/s")
