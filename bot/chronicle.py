@@ -22,14 +22,14 @@ from bot.telling import page_post
 from bot.visibility import reader_for
 from rules.actions.base import Offer
 from rules.actions.campaign import Reveal
-from rules.common.rolls import INLINE_ROLL
+from rules.common.speech import INLINE_ROLL
 from rules.errors import RuleError
 from rules.fairness import fairness_page
 from rules.outcome import Outcome
 from rules.seat import Seat
 from rules.settings import foes_hidden
 from rules.sight import Sight
-from rules.text import within
+from rules.text import when, within
 from rules.waits import wanted_of
 from storage.history import Logged, Reader, d20_faces, last_entry_by, read_entries
 
@@ -68,7 +68,7 @@ async def show_log(query: ShowLog, interaction: Interaction) -> None:
         shown, veiled = found[:_PAGE], foes_hidden(seat.table.campaign)
         lines = [_summary(interaction.guild_id, each, reader, veiled, _DETAIL - 70) + "\n" for each in reversed(shown)]
         offers = [Offer("Earlier", query.but(before=shown[-1].entry.number))] if len(found) > _PAGE else []
-        offers += [Offer("Latest", query.but(before=None))] * bool(query.before)
+        offers += when(query.before, Offer("Latest", query.but(before=None)))
         title = f"Log: {escape(seat.look_up(query.who).name if query.who else seat.table.campaign.name)}"
         return Post([markup_embed(title, lines or ["Nothing has happened yet."])], offers, private=True)
 
@@ -86,10 +86,10 @@ async def show_entry(query: ShowEntry, interaction: Interaction) -> None:
         outcome, sight = _as_seen(logged, reader, foes_hidden(seat.table.campaign))
         if outcome is SECRET_ROLL:
             raise RuleError("That roll is secret: only its roller and the GM can see it.")
-        embed = outcome_embed(outcome, sight, f"#{number}{' · undone' * logged.undone}")
+        embed = outcome_embed(outcome, sight, f"#{number}{' · undone' if logged.undone else ''}")
         if outcome.speech:
             embed.description = clip(f"{spoken(outcome)}\n{embed.description or ''}", 4_096)
-        offers = [Offer("Reveal", Reveal(entry=number))] * (seat.is_gm and outcome.audience == "roller")
+        offers = when(seat.is_gm and outcome.audience == "roller", Offer("Reveal", Reveal(entry=number)))
         return Post([embed], offers, private=True)
 
     await reply(interaction, await consult(interaction, job))
@@ -131,7 +131,7 @@ async def send_transcript(interaction: Interaction, who: str | None) -> None:
 
 def _markdown(logged: Logged, reader: Reader, veiled: bool) -> str:
     outcome, sight = _as_seen(logged, reader, veiled)
-    parts = [f"**#{logged.entry.number} {escape(outcome.headline)}**{' (undone)' * logged.undone}"]
+    parts = [f"**#{logged.entry.number} {escape(outcome.headline)}**{' (undone)' if logged.undone else ''}"]
     if outcome.speech:  # its emphasis stays, but not its links or pictures
         parts.append(
             "\n".join(f"> {line}" for line in re.sub(r"(\\*)([\[`]|~~~)", r"\1\1\\\2", spoken(outcome)).splitlines())

@@ -15,12 +15,27 @@ from rules.seat import NEW_CHARACTER
 
 AREAS = {
     "Rolling": ("roll", "r", "macro", "odds"),
-    "Acting": ("attack", "push", "capture", "escape", "taunt", "demotivate", "encourage", "examine", "aid", "use", "act", "move", "rest", "say"),
+    "Acting": (
+        "attack",
+        "push",
+        "capture",
+        "escape",
+        "taunt",
+        "demotivate",
+        "encourage",
+        "examine",
+        "aid",
+        "use",
+        "act",
+        "move",
+        "rest",
+        "say",
+    ),
     "Characters": ("character", "relation", "away"),
     "Belongings": ("item", "shop"),
     "Running a game": ("monster", "fight", "map", "gm", "undo", "campaign"),
     "Looking up": ("rules", "recap", "log", "help", "privacy"),
-}  # fmt: skip
+}
 
 FIRST_STEPS = [
     "**1.** `/character create` makes your character.",
@@ -49,7 +64,10 @@ async def show_help(query: ShowHelp, interaction: Interaction) -> None:
             if runs_table
             else [*FIRST_STEPS[:2], "**3.** `/attack` what the GM sends, and `/rest` afterwards."]
         )
-        more = "`/recap` catches you up, `/rules` explains, and `/undo` fixes a slip. `/campaign start` gives a channel its own game and GM."
+        more = (
+            "`/recap` catches you up, `/rules` explains, and `/undo` fixes a slip. "
+            "`/campaign start` gives a channel its own game and GM."
+        )
         embed = markup_embed(f"Alarum: this channel plays {game.title}", [*steps, "", more])
         offers.insert(0, NEW_CHARACTER)
     await show_post(interaction, Post([embed], offers, private=True))

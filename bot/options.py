@@ -20,6 +20,7 @@ from rules.errors import RuleError
 from rules.games import GAMES
 from rules.names import fold, ranked
 from rules.seat import Seat
+from rules.text import when
 from storage.campaigns import campaigns_of, load_table
 from storage.macros import macros_of, recent_rolls
 
@@ -83,7 +84,7 @@ class _Rolls(_Macros):
     ) -> Iterable[Suggestion]:
         recent = [dice for dice in recent_rolls(db, campaign, seat.caller.user) if fold(text) in fold(dice)]
         saved = list(super().suggest(db, guild, campaign, seat, typed, text))
-        return [*[text] * bool((saved or recent) and re.search(r"\d", text)), *saved, *recent]
+        return [*when((saved or recent) and re.search(r"\d", text), text), *saved, *recent]
 
 
 class _Campaigns(Suggested):
@@ -111,6 +112,7 @@ BodyPart = Annotated[str | None, Suggested(suggestions.of_the_game("part"))]
 Shop = Annotated[str | None, Suggested(suggestions.stores("shop"))]
 Chest = Annotated[str | None, Suggested(suggestions.stores("chest"))]
 Holder = Annotated[str | None, Suggested(suggestions.holders)]
+CatalogueItem = Annotated[str | None, Suggested(suggestions.catalogue_items)]
 RuleTopic = Annotated[str | None, _Topics()]
 Macro = Annotated[str, _Macros()]
 Notation = Annotated[str, _Rolls()]

@@ -18,7 +18,7 @@ from rules.errors import RuleError
 from rules.item import Item
 from rules.names import exactly, fold
 from rules.seat import PARTY, Seat
-from rules.text import counted
+from rules.text import counted, when
 from rules.tokens import squares_apart
 
 Typed = Mapping[str, Any]  # the options filled in so far
@@ -42,7 +42,7 @@ def _labelled(seat: Seat, creatures: Iterable[Creature], origin: Creature | None
             else f"HP {creature.hp}/{creature.max_hp}"
         )
         return " · ".join(
-            [creature.name, health, *([counted(apart, "square")] if apart else []), *["secret"] * creature.secret]
+            [creature.name, health, *([counted(apart, "square")] if apart else []), *when(creature.secret, "secret")]
         )
 
     return [(label(creature), creature.name) for creature in creatures]
@@ -143,7 +143,7 @@ def stock_of(*kinds: str) -> Suggester:
 
 
 def holders(seat: Seat, typed: Typed) -> list[Suggestion]:
-    return [*any_creature(seat, typed), "ground", *stores("chest")(seat, typed), *[CATALOGUE] * seat.runs_table]
+    return [*any_creature(seat, typed), "ground", *stores("chest")(seat, typed), *when(seat.runs_table, CATALOGUE)]
 
 
 def catalogue_items(seat: Seat, typed: Typed) -> list[Suggestion]:

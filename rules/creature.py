@@ -9,6 +9,7 @@ from rules.effect import Effect, Mod
 from rules.item import Cost, Item, coins, item_name
 from rules.model import Model, Record
 from rules.names import exactly
+from rules.text import when
 
 Kind = Literal["character", "ally", "npc", "minion"]
 Status = Literal["up", "dying", "stable", "dead"]
@@ -116,7 +117,7 @@ class Creature(Record):
 
     @coin.setter
     def coin(self, amount: int) -> None:
-        self.items = [item for item in self.items if item.category != "coin"] + [coins(amount)] * (amount > 0)
+        self.items = [item for item in self.items if item.category != "coin"] + when(amount > 0, coins(amount))
 
     @property
     def helpless(self) -> str:

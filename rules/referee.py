@@ -72,7 +72,8 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
     if changes:
         scene.offer("Undo this" if isinstance(scene.action, Undo) else "Undo", Undo(entry=entry.number))
     veiled = foes_hidden(table.campaign)
-    has_numbers = any(event.shown == "numbers" for event in entry.outcome.events)
+    shown = {event.shown for event in entry.outcome.events}
+    tells_secrets = "private" in shown or (veiled and ("numbers" in shown or _mentions_foe(scene)))
     return Played(
         entry=entry,
         rows=[(change.kind, row) for change, row in changes],
@@ -82,7 +83,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
         picture=scene.picture,
         next_page=_next_page(scene),
         veiled=veiled,
-        discreet=veiled and by_gm and scene.action.discreet and (has_numbers or _mentions_foe(scene)),
+        discreet=by_gm and scene.action.discreet and tells_secrets,
     )
 
 

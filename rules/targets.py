@@ -13,6 +13,7 @@ from rules.errors import RuleError
 from rules.item import Item, item_name
 from rules.names import pick
 from rules.scene import Scene
+from rules.text import when
 
 
 def opponents(scene: Scene, actor: Creature) -> list[Creature]:
@@ -88,7 +89,7 @@ class Edge:
 def declared_edge(scene: Scene, mode: str | None) -> Edge:
     better, worse = scene.game.modes
     chosen = pick(mode, (better, worse, "normal"), f"{scene.game.title} has no mode {{}}.") if mode else None
-    return Edge(["declared"] * (chosen == better), ["declared"] * (chosen == worse))
+    return Edge(when(chosen == better, "declared"), when(chosen == worse, "declared"))
 
 
 def action_edge(scene: Scene, actor: Creature, mode: str | None) -> Edge:

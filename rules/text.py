@@ -3,9 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import TypeVar
 
 from rules import limits
 from rules.errors import RuleError
+
+T = TypeVar("T")
+
+
+def when(condition: object, *things: T) -> list[T]:
+    """The things or nothing, for the optional parts of a list."""
+    return list(things) if condition else []
 
 
 def quoted(text: str) -> str:
@@ -36,7 +44,7 @@ def clean_text(text: str, what: str, most: int) -> str:
 
 def clean_name(text: str) -> str:
     name = unicodedata.normalize("NFC", clean_text(" ".join(text.split()), "a name", limits.NAME))
-    if not any(unicodedata.category(c)[0] in "LNS" for c in name):
+    if not any(c.isalnum() or unicodedata.category(c) == "So" for c in name):
         raise RuleError("A name needs at least one letter.")
     if re.fullmatch(r"#\d+", name):
         raise RuleError(f"{quoted(name)} looks like an entry number. Choose another name.")

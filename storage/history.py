@@ -88,7 +88,8 @@ def d20_faces(db: sqlite3.Connection, reader: Reader, member: int | None) -> dic
     found = db.execute(
         f"SELECT face.value, count(*) FROM journal, json_each(entry, '$.d20s') AS face "
         f"WHERE {_VISIBLE} AND {_OPEN_TO_READER} AND user = coalesce(:member, user) AND (:is_gm OR NOT :veiled OR "
-        "NOT EXISTS (SELECT 1 FROM json_each(entry, '$.outcome.events') WHERE json_extract(value, '$.by_foe'))) GROUP BY 1",
+        "NOT EXISTS (SELECT 1 FROM json_each(entry, '$.outcome.events') WHERE json_extract(value, '$.by_foe'))) "
+        "GROUP BY face.value",
         _bindings(reader) | {"member": member, "veiled": foes_hidden(load_table(db, reader.campaign).campaign)},
     )
     return dict(found.fetchall())

@@ -38,7 +38,8 @@ def sync_reminders(db: sqlite3.Connection, campaign: int, table: Table, now: int
 def next_due(db: sqlite3.Connection) -> int | None:
     """When there is next a reminder to send, or a departed server to erase."""
     due: int | None = db.execute(
-        "SELECT min(due) FROM (SELECT min(due) AS due FROM reminders WHERE due IS NOT NULL UNION ALL SELECT min(due) FROM departures)"
+        "SELECT min(due) FROM (SELECT min(due) AS due FROM reminders WHERE due IS NOT NULL UNION ALL "
+        " SELECT min(due) FROM departures)"
     ).fetchone()[0]
     return due
 
@@ -51,7 +52,8 @@ def claim_reminder(db: sqlite3.Connection, now: int) -> Reminder | None:
         table = load_table(db, campaign)
         delay = None if sent else nudge_seconds(table.campaign)
         db.execute(
-            "UPDATE reminders SET sent = sent + 1, since = :now, due = :now + :delay WHERE campaign = :campaign AND key = :key",
+            "UPDATE reminders SET sent = sent + 1, since = :now, due = :now + :delay "
+            " WHERE campaign = :campaign AND key = :key",
             {"now": now, "delay": delay, "campaign": campaign, "key": key},
         )
         if chased := chase(table, key, again=bool(sent)):

@@ -57,7 +57,7 @@ def export_campaign(db: sqlite3.Connection, campaign: int, channel: int) -> byte
     file.write(shell.model_dump_json(exclude=set(lists)).removesuffix("}").encode())
     for name, lines in lists.items():
         file.write(f',\n"{name}":['.encode())
-        file.writelines(f"{',' * bool(index)}\n{line}".encode() for index, line in enumerate(lines))
+        file.writelines(f"{',' if index else ''}\n{line}".encode() for index, line in enumerate(lines))
         file.write(b"\n]")
     return file.getvalue() + b"}\n"
 

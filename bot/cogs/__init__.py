@@ -2,14 +2,16 @@
 
 from bot.cogs.acting import Acting
 from bot.cogs.base import Cog
-from bot.cogs.belongings import Items, Relations, Shops
+from bot.cogs.belongings import Items
 from bot.cogs.campaign import Campaigns
 from bot.cogs.characters import Characters
 from bot.cogs.fights import Fights, Maps
 from bot.cogs.gm import GameMaster
 from bot.cogs.lookup import LookUp, OddsOf
 from bot.cogs.privacy import Privacy
+from bot.cogs.relations import Relations
 from bot.cogs.rolls import Macros, Rolls
+from bot.cogs.shops import Shops
 from bot.cogs.speech import Speaking
 from bot.cogs.table import AtTheTable
 

@@ -1,7 +1,7 @@
-"""/item, /shop and /relation."""
+"""/item."""
 
 import asyncio
-from typing import Annotated, Literal, get_args
+from typing import Annotated, get_args
 
 import discord
 from discord import app_commands
@@ -11,12 +11,11 @@ from bot.client import Interaction
 from bot.cogs.base import Cog, command
 from bot.context import consult, entitled, in_time
 from bot.downloads import hand_over_file
-from bot.options import Ally, Chest, Gear, Holder, Line, Shop, Suggested, Who, filled, read_upload
+from bot.options import Ally, CatalogueItem, Chest, Gear, Holder, Line, Shop, Suggested, Who, filled, read_upload
 from bot.play import play
 from rules.actions.base import Right
 from rules.actions.belongings import (
     AddItem,
-    Buy,
     Drop,
     EditItem,
     Equip,
@@ -24,29 +23,19 @@ from rules.actions.belongings import (
     ImportItems,
     ListItems,
     Repair,
-    Sell,
     SetChest,
-    ShowShop,
     Stash,
-    Stock,
     Take,
     Trade,
 )
-from rules.actions.creatures import SetRelation, ShowRelations
 from rules.common.spreadsheet import MAX_BYTES, read_items, template
 from rules.item import Category
 
-CatalogueItem = Annotated[str | None, Suggested(suggestions.catalogue_items)]
 HeldItem = Annotated[str, Suggested(suggestions.held_items)]
 Lying = Annotated[str, Suggested(suggestions.stock_of("ground", "chest"))]
-ForSale = Annotated[str, Suggested(suggestions.stock_of("shop"))]
 Wanted = Annotated[str, Suggested(suggestions.partners_items)]
 Worn = Annotated[str, Suggested(suggestions.carried(lambda item: item.wear))]
 ChestName = Annotated[str, Suggested(suggestions.stores("chest"))]
-ShopName = Annotated[str, Suggested(suggestions.stores("shop"))]
-PartyName = Annotated[str, Suggested(suggestions.parties)]
-MaybeParty = Annotated[str | None, Suggested(suggestions.parties)]
-Level = Annotated[str, Suggested(suggestions.relation_levels)]
 _CATEGORIES = [app_commands.Choice(name=name, value=name) for name in get_args(Category) if name != "coin"]
 _HOLDER = "A creature, a chest, ground or catalogue"
 
@@ -195,87 +184,3 @@ class Items(Cog):
         data = await read_upload(interaction, file, MAX_BYTES)
         items, unused = await in_time(interaction, asyncio.to_thread(read_items, game, data))
         await play(interaction, ImportItems(items=items, unused=unused))
-
-
-class Shops(Cog):
-    shop = app_commands.Group(name="shop", description="Buying and selling (d20).", guild_only=True)
-
-    @command(shop, description="See what a shop has.")
-    async def show(self, interaction: Interaction, shop: Shop = None) -> None:
-        await play(interaction, ShowShop(shop=shop))
-
-    @command(shop, description="Buy something.")
-    async def buy(
-        self,
-        interaction: Interaction,
-        item: ForSale,
-        quantity: int | None = None,
-        shop: Shop = None,
-        who: Who = None,
-        say: Line = None,
-    ) -> None:
-        await play(interaction, Buy(item=item, quantity=quantity, shop=shop, who=who, say=say))
-
-    @command(shop, description="Sell something, for half its price.")
-    async def sell(
-        self,
-        interaction: Interaction,
-        item: Gear,
-        quantity: int | None = None,
-        shop: Shop = None,
-        who: Who = None,
-        say: Line = None,
-    ) -> None:
-        await play(interaction, Sell(item=item, quantity=quantity, shop=shop, who=who, say=say))
-
-    @command(shop, description="Make a shop, and set its stock and its prices.")
-    @app_commands.rename(is_open="open")
-    @app_commands.describe(
-        item="From the catalogue; several with commas between",
-        quantity="How many it now has; 0 takes the item out",
-        price="The item's price, if not the catalogue's",
-        prices="The shop's price level, in percent",
-        is_open="Whether players can use it now",
-        remove="Remove the whole shop",
-    )
-    async def stock(
-        self,
-        interaction: Interaction,
-        shop: ShopName,
-        item: CatalogueItem = None,
-        quantity: int = 1,
-        price: str | None = None,
-        prices: int | None = None,
-        is_open: bool | None = None,
-        remove: bool = False,
-    ) -> None:
-        await play(
-            interaction,
-            Stock(shop=shop, item=item, quantity=quantity, price=price, prices=prices, open=is_open, remove=remove),
-        )
-
-
-class Relations(Cog):
-    relation = app_commands.Group(name="relation", description="Who thinks what of whom.", guild_only=True)
-
-    @command(relation, name="set", description="Record how one character, NPC or gang sees another.")
-    @app_commands.describe(
-        who="Whose view it is", towards="Of whom", level="What they are to them", kind="What a new name is"
-    )
-    async def set_level(
-        self,
-        interaction: Interaction,
-        who: PartyName,
-        towards: PartyName,
-        level: Level,
-        reason: str = "",
-        kind: Literal["gang", "npc"] | None = None,
-    ) -> None:
-        await play(
-            interaction, SetRelation(who=who, towards=towards, level=level, reason=reason, who_is=kind, towards_is=kind)
-        )
-
-    @command(relation, description="Show someone's standing, its history, and the web.")
-    @app_commands.describe(who="Whose, if not yours")
-    async def show(self, interaction: Interaction, who: MaybeParty = None) -> None:
-        await play(interaction, ShowRelations(who=who))

@@ -8,16 +8,15 @@ import discord
 from discord import app_commands
 
 from bot import suggestions
-from bot.actions import DeleteCampaign
-from bot.client import Interaction
+from bot.client import Client, Interaction
 from bot.clockwork import now
 from bot.cogs.base import Cog, command
 from bot.context import consult, in_time, where_of
-from bot.downloads import file_name, hand_over_file
 from bot.embeds.pages import markup_embed
 from bot.embeds.text import escape, notice_embed
+from bot.exporting import hand_over_campaign
 from bot.options import GAME_CHOICES, CampaignName, Suggested, read_upload
-from bot.play import perform, play
+from bot.play import play
 from bot.post import Post
 from bot.sending import reply
 from rules.actions.base import Offer, Right
@@ -26,24 +25,38 @@ from rules.errors import RuleError
 from rules.names import pick
 from rules.records import Campaign
 from rules.seat import NEW_CHARACTER, Seat
-from rules.text import clean_name
+from rules.text import clean_name, when
 from storage.archives import CAMPAIGN_BYTES
 from storage.campaigns import (
     campaigns_of,
     channels_of,
     create_campaign,
-    delete_campaign,
     link_channel,
     load_table,
     own_campaign,
     unlink_channel,
 )
-from storage.source import StoredSource
-from storage.transfer import export_campaign, prepare_import, store_import
+from storage.transfer import prepare_import, store_import
 
 SettingName = Annotated[str | None, Suggested(suggestions.settings)]
 SettingValue = Annotated[str | None, Suggested(suggestions.setting_values)]
 Linkable = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+class _Playable(app_commands.Transformer[Client]):
+    """Offers only the kinds of channel that can be played in, which leaves out categories."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = discord.ChannelType
+        return [kinds.text, kinds.news, kinds.forum, kinds.voice, kinds.public_thread, kinds.private_thread]
+
+    async def transform(self, interaction: Interaction, value: Linkable, /) -> Linkable:
+        return value
 
 
 def _require_channel_rights(interaction: Interaction, channel: Linkable | None = None) -> None:
@@ -64,7 +77,7 @@ def _overview(db: sqlite3.Connection, campaign: int, seat: Seat) -> discord.Embe
         f"**Game** {seat.game.title}",
         f"**GM** {' '.join(f'<@{gm}>' for gm in record.gms) or 'none: anyone can run the foes'}",
         f"**Played in** {channels}",
-        *[f"**Hated foe** {escape(record.foe)}"] * bool(record.foe),
+        *when(record.foe, f"**Hated foe** {escape(record.foe)}"),
     ]
     party = [f"{escape(character.name)} (<@{character.owner}>)" for character in table.characters()]
     return markup_embed(escape(record.name), lines, {"Party": party or ["Nobody yet. `/character create` joins it."]})
@@ -133,7 +146,7 @@ class Campaigns(Cog):
     async def link(
         self,
         interaction: Interaction,
-        channel: Linkable | None = None,
+        channel: Annotated[Linkable | None, _Playable()] = None,
         campaign: CampaignName = None,
         remove: bool = False,
     ) -> None:
@@ -165,7 +178,7 @@ class Campaigns(Cog):
 
     @command(campaign, description="Download the whole campaign, with its history.")
     async def export(self, interaction: Interaction) -> None:
-        await _export(interaction, "It holds everything, secrets included. /campaign import brings it back.")
+        await hand_over_campaign(interaction, "It holds everything, secrets included. /campaign import brings it back.")
 
     @command(campaign, name="import", description="Give this channel a campaign from /campaign export.")
     @app_commands.describe(file="The exported file")
@@ -196,44 +209,14 @@ class Campaigns(Cog):
 
     @command(campaign, description="Delete the campaign, after handing you an export and asking.")
     async def delete(self, interaction: Interaction) -> None:
-        warning = "Deleting removes every character and all history, in every channel of this campaign. Download this export first: it is the only way back."
-        await _export(interaction, warning, deleting=True)
+        warning = (
+            "Deleting removes every character and all history, in every channel of this campaign. "
+            "Download this export first: it is the only way back."
+        )
+        await hand_over_campaign(interaction, warning, deleting=True)
 
 
 def _person(user: discord.User | discord.Member) -> discord.User | discord.Member:
     if user.bot:
         raise RuleError("A bot cannot be the GM.")
     return user
-
-
-async def _export(interaction: Interaction, text: str, *, deleting: bool = False) -> None:
-    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[str, bytes, int, bool]:
-        seat.require(Right.ADMIN)
-        data = export_campaign(db, campaign, seat.caller.place)
-        return seat.table.campaign.name, data, StoredSource(db, campaign).last_number(), seat.runs_table
-
-    name, data, last, runs_table = await consult(interaction, job, slow=True)
-    offers = [Offer("Delete it for good", DeleteCampaign(last=last), "danger")] * deleting
-    await hand_over_file(interaction, text, file_name(name, "json"), data, offers)
-    if not runs_table:  # Manage Server may take a copy, but the GM should know that the secrets are out
-        told = notice_embed(
-            f"{interaction.user.display_name} has exported this campaign, including what the GM keeps hidden."
-        )
-        await reply(interaction, Post([told]), apart=True)
-
-
-@perform.register
-async def delete_for_good(action: DeleteCampaign, interaction: Interaction) -> None:
-    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> str:
-        seat.require(Right.ADMIN)
-        if StoredSource(db, campaign).last_number() != action.last:
-            raise RuleError("There has been play since that export. Run /campaign delete again for a fresh one.")
-        name = seat.table.campaign.name
-        delete_campaign(db, campaign)
-        return name
-
-    name = await consult(interaction, job, write=True)
-    await reply(
-        interaction, Post([notice_embed(f"{name} has been deleted by {interaction.user.display_name}.", "bad")])
-    )
-    await interaction.client.database.flush()

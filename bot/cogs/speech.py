@@ -11,7 +11,7 @@ from bot.client import Interaction
 from bot.cogs.base import Cog, command, guarded
 from bot.options import Suggested
 from bot.play import play
-from bot.speaking import delete_post, entry_of
+from bot.rewording import delete_post, entry_of
 from rules.actions.rolls import Say
 
 Speaker = Annotated[str | None, Suggested(suggestions.speakers)]

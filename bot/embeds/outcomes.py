@@ -5,7 +5,7 @@ import re
 import discord
 
 from bot.embeds.text import COLOURS, clip, escape, escape_working, fit
-from rules.common.rolls import INLINE_ROLL
+from rules.common.speech import INLINE_ROLL
 from rules.outcome import Changed, Event, Gained, Outcome, Rolled
 from rules.sight import Sight, as_seen
 

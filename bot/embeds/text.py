@@ -7,6 +7,7 @@ from itertools import accumulate
 import discord
 
 from rules.outcome import Tone
+from rules.text import when
 
 COLOURS = {"plain": 0x5B7DB1, "good": 0x3F9A5C, "bad": 0xC8463D}
 _MARKUP = re.compile(
@@ -37,7 +38,7 @@ def fit(lines: Sequence[str], length: int) -> str:
     room = length - len("\n… and 999 more")
     kept = sum(total <= room for total in accumulate(len(line) + 1 for line in lines))
     rest = len(lines) - max(kept, 1)
-    return "\n".join([*(lines[:kept] or [clip(lines[0], max(1, room))]), *[f"… and {rest} more"] * bool(rest)])
+    return "\n".join([*(lines[:kept] or [clip(lines[0], max(1, room))]), *when(rest, f"… and {rest} more")])
 
 
 def split(text: str, length: int) -> list[str]:

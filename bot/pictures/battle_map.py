@@ -12,6 +12,7 @@ from bot.pictures.canvas import ALT_LENGTH, BLUE, FAINT, GOLD, GREY, INK, PAPER,
 from bot.post import Upload
 from rules.grid import TERRAIN, Square, column_name, square_name
 from rules.page import MapPicture, Token
+from rules.text import when
 
 _WIDTH = 900  # what the squares share; a phone shows it at about a third
 _SMALLEST, _LARGEST = 26, 110
@@ -56,7 +57,7 @@ def draw_map(picture: MapPicture) -> Upload:
             top + index // key_columns * _KEY_ROW + _KEY_ROW // 2,
         )
         _place(image, pen, token, label, (x + 18, y), 36)
-        where = f" {square_name(token.square)}{' · turn' * token.acting}{' · down' * token.down}"
+        where = f" {square_name(token.square)}{' · turn' if token.acting else ''}{' · down' if token.down else ''}"
         room = width // key_columns - 60 - font(_KEY_TEXT).getlength(where)
         pen.text((x + 44, y), shortened(token.name, _KEY_TEXT, room) + where, INK, font(_KEY_TEXT), "lm")
     for index, mark in enumerate(marks):
@@ -104,9 +105,8 @@ def _counter(side: str, cell: int, *, down: bool, acting: bool) -> Image.Image:
     size = cell * _SMOOTHING
     counter = Image.new("RGBA", (size, size))
     pen, inset = ImageDraw.Draw(counter), size * (0.15 if acting else 0.07)
-    for edge, colour in [(0, INK), (size * 0.04, GOLD)] * acting + [
-        (inset, GREY if down else RED if side == "foe" else BLUE)
-    ]:
+    body = GREY if down else RED if side == "foe" else BLUE
+    for edge, colour in [*when(acting, (0.0, INK), (size * 0.04, GOLD)), (inset, body)]:
         box = edge, edge, size - 1 - edge, size - 1 - edge
         pen.rounded_rectangle(box, size * 0.06 if side == "foe" else size, colour)
     if down:
@@ -127,7 +127,7 @@ def _place(
 
 
 def _whereabouts(token: Token) -> str:
-    notes = [token.side, *["down"] * token.down, *["to act"] * token.acting]
+    notes = [token.side, *when(token.down, "down"), *when(token.acting, "to act")]
     return f"{token.name} on {square_name(token.square)} ({', '.join(notes)})"
 
 

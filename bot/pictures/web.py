@@ -8,6 +8,7 @@ from bot.embeds.text import clip
 from bot.pictures.canvas import ALT_LENGTH, BLUE, GREEN, GREY, INK, PAPER, RED, font, png, shortened
 from bot.post import Upload
 from rules.page import WebPicture
+from rules.text import when
 
 _SIZE, _SMOOTHING = 900, 2
 _MOST_NAMES, _MOST_ARROWS = 10, 16
@@ -53,7 +54,7 @@ def draw_web(picture: WebPicture) -> Upload:
         pen.text(_xy(spot), shown[name], "white", font(_NAME_TEXT * _SMOOTHING), "mm")
     left_out = len(picture.arrows) - len(arrows)
     caption = " ".join(
-        ["Square boxes are gangs."] * bool(picture.gangs) + [f"{left_out} more are not drawn."] * bool(left_out)
+        when(picture.gangs, "Square boxes are gangs.") + when(left_out, f"{left_out} more are not drawn.")
     )
     pen.text(_xy(complex(12, height - 8)), caption, GREY, font(24 * _SMOOTHING), "ld")
     alt = "A web of relationships. " + " ".join(

@@ -68,7 +68,7 @@ class RemoveMonster(Action):
 
 
 class Correction(Action):
-    """A /gm command, whose right depends on the creature that it is aimed at."""
+    """One of the GM's commands, whose right depends on the creature that it is aimed at."""
 
     discreet = True
 

@@ -16,7 +16,7 @@ from rules.records import Fight
 from rules.scene import Scene
 from rules.table import Table
 from rules.targets import opponents
-from rules.text import counted, listed
+from rules.text import counted, listed, when
 from rules.tokens import map_picture
 
 _MARKS = {"acting": "▶", "ending": "✓", "done": "✓", "waiting": "▹"}
@@ -51,7 +51,7 @@ def speed_left(creature: Creature) -> int:
 
 
 def left_to_spend(scene: Scene, creature: Creature, *, public: bool) -> str:
-    spent = [*(creature.turn.spent if creature.turn else ()), *["main"] * bool(creature.modifier(Mod.NO_MAIN))]
+    spent = [*(creature.turn.spent if creature.turn else ()), *when(creature.modifier(Mod.NO_MAIN), "main")]
     spent += [] if creature.acting else ["main", "bonus"]
     left: list[str] = [cost for cost in scene.game.costs if cost not in (*spent, "swap", "free")]
     if "bonus" not in scene.game.costs:
@@ -91,7 +91,7 @@ def turn_menu(scene: Scene, query: TurnMenu) -> Page:
     offers = scene.game.turn_menu(scene, actor)
     if actor.acting:
         may_attack = actor.turn and ("main" not in actor.turn.spent or actor.modifier(Mod.QUICK))
-        offers = [*[Offer("Attack", Attack(), "primary")] * bool(may_attack), *offers, Offer("End turn", Pass())]
+        offers = [*when(may_attack, Offer("Attack", Attack(), "primary")), *offers, Offer("End turn", Pass())]
     return Page(
         f"{actor.name}'s turn" if actor.acting else f"It is not {actor.name}'s turn",
         menu=True,
@@ -108,7 +108,7 @@ def turn_screen(scene: Scene, query: TurnScreen) -> Page:
     page = Page(f"{fresh[0].name} attacks…" if fresh else "Anything else?", menu=True)
     page.lines = [f"{summary(scene, c, public=False)} · {left_to_spend(scene, c, public=False)}" for c in waiting]
     for actor in fresh[:1]:
-        page.lines += [f"Tactic: {actor.tactic}"] * bool(actor.tactic and not scene.veiled(actor))
+        page.lines += when(actor.tactic and not scene.veiled(actor), f"Tactic: {actor.tactic}")
         page.offers = [
             Offer(f"{target.name} ({target.health})", Attack(who=actor.ref, target=target.ref, stamp=stamp), "primary")
             for target in opponents(scene, actor)

@@ -1,11 +1,11 @@
 """Defining items: the campaign's catalogue, and adding or editing them anywhere."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 from rules import limits
-from rules.actions.base import Offer, Right
-from rules.actions.belongings import AddItem, EditItem, ImportItems, ListItems, ShowShop, Take
-from rules.bags import bag, put, receive, slots_of
+from rules.actions.base import Right
+from rules.actions.belongings import AddItem, EditItem, ImportItems, ListItems
+from rules.bags import put, receive
 from rules.common.item_fields import build_item
 from rules.common.sheets import item_line
 from rules.creature import Creature
@@ -13,14 +13,12 @@ from rules.errors import Blank, FormNeeded, RuleError
 from rules.item import TALENTS, Item, coins, item_name
 from rules.names import exactly, fold, pick, ranked
 from rules.outcome import Noted
-from rules.page import Page
 from rules.records import Catalogue, Store
 from rules.scene import Scene
 from rules.seat import PARTY, Seat
-from rules.text import counted, listed, quoted
+from rules.text import counted, listed, quoted, when
 
 CATALOGUE = "catalogue"
-_PAGE = 12
 
 
 def catalogue(scene: Seat) -> list[Item]:
@@ -76,6 +74,8 @@ def add_item(scene: Scene, action: AddItem) -> None:
         scene.in_play(receiver)
     listed_item = exactly(action.name, catalogue(scene), item_name)
     item = build_item(scene.game.stats, listed_item or Item(name=action.name), action.fields)
+    if item.note:
+        scene.tell(Noted(text=f"Note: {item.note}", shown="private"))
     if receiver is None:
         _define(scene, [item])
         scene.announce("The catalogue has a new entry")
@@ -125,7 +125,7 @@ def edit_item(scene: Scene, action: EditItem) -> None:
         f"An item is {'removed' if action.remove else 'changed'}: {owner.name if owner else 'the catalogue'}"
     )
     now = "Now" if scene.runs_table else "Declared"
-    for word, version in [("Was", item), *[(now, edited)] * (not action.remove)]:
+    for word, version in [("Was", item), *when(not action.remove, (now, edited))]:
         scene.tell(Noted(text=f"{word}: {item_line(version, full=True)}", shown="numbers" if hidden else "always"))
     if edited.note != item.note:
         scene.tell(Noted(text=f"Note: {edited.note}", shown="private"))
@@ -139,39 +139,3 @@ def import_items(scene: Scene, action: ImportItems) -> None:
         scene.tell(Noted(text=f"Columns left out: {listed(map(quoted, action.unused))}.", shown="numbers"))
     scene.offer("Catalogue", ListItems(who=CATALOGUE), discreet=True)
     scene.action = action.but(items=[])  # the change itself holds them
-
-
-def paged(page: Page, items: Sequence[Item], query: ListItems | ShowShop, line: Callable[[Item], str]) -> list[Item]:
-    """Put one page of items on `page`, with buttons for its neighbours, and say which they were."""
-    last = max(0, len(items) - 1) // _PAGE
-    at = min(query.page, last)
-    shown = list(items[at * _PAGE : (at + 1) * _PAGE])
-    page.sections[f"Page {at + 1} of {last + 1}" if last else "Items"] = [line(item) for item in shown] or ["Nothing."]
-    page.offers += [
-        Offer(label, query.but(page=to)) for label, to in (("Back", at - 1), ("Next", at + 1)) if 0 <= to <= last
-    ]
-    return shown
-
-
-def list_items(scene: Scene, query: ListItems) -> Page:
-    owner = holder(scene, query.who)
-
-    def line(item: Item) -> str:
-        price = f" · {item.price:g} coin" if owner is None and item.price else ""
-        return item_line(item, full=True) + price + (f" (GM: {item.note})" if item.note and scene.is_gm else "")
-
-    page = Page(owner.name[0].upper() + owner.name[1:] if owner else "The catalogue")
-    if isinstance(owner, Creature):
-        if scene.veiled(owner):
-            raise RuleError(f"The GM keeps {owner.name}'s belongings hidden.")
-        page.lines = [f"Bag: {len(bag(owner))} of {slots_of(scene, owner)} slots"]
-    elif owner and not (owner.open or scene.runs_table):
-        raise RuleError(f"{owner.name} is shut. The GM opens it with /item chest.")
-    shown = paged(page, owner.items if owner else catalogue(scene), query, line)
-    if isinstance(owner, Store):
-        chest = owner.name if owner.kind == "chest" else None
-        takes = {item.name: Offer(f"Take {item.label()}", Take(item=item.name, chest=chest)) for item in shown}
-        page.offers += takes.values()
-    elif owner and any(store.kind == "ground" and store.items for store in scene.table.stores):
-        page.offers.append(Offer("On the ground", ListItems(who="ground")))
-    return page

@@ -21,6 +21,7 @@ from rules.page import ChartPicture, Page
 from rules.scene import Scene
 from rules.shelf import Snapshot
 from rules.table import Table
+from rules.text import when
 from rules.whatif import WhatIf
 
 _MOST_BARS = 40
@@ -119,7 +120,7 @@ def attack_odds(scene: Scene, query: AttackOdds) -> Page:
     source = _copy(scene, (_stand_in(scene, c) if scene.veiled(c) else c for c in involved))
     if scene.veiled(target):
         page.lines.append(
-            f"Its numbers are hidden, so this assumes an unhurt minion with {_ASSUMED_HP} HP, scores of 10 and no armour."
+            f"Its numbers are hidden: this assumes an unhurt minion with {_ASSUMED_HP} HP, scores of 10 and no armour."
         )
     weapons = sorted((item for item in actor.items if item.attacks), key=lambda item: not item.equipped)
     names = [query.weapon] if query.weapon else list(dict.fromkeys(item.name for item in weapons)) or ["Unarmed"]
@@ -155,7 +156,7 @@ def _attack_line(scene: Scene, source: Snapshot, attack: Attack) -> str:
     )
     parts = [
         f"hit {percent(hit)}",
-        *[f"wound {percent(hurt)}"] * (hurt != hit),
-        *[f"drop {percent(down)}"] * (down != dead),
+        *when(hurt != hit, f"wound {percent(hurt)}"),
+        *when(down != dead, f"drop {percent(down)}"),
     ]
-    return " · ".join([*parts, f"kill {percent(dead)}", *[f"out of ammo {percent(empty)}"] * (empty > 0)]).capitalize()
+    return " · ".join([*parts, f"kill {percent(dead)}", *when(empty > 0, f"out of ammo {percent(empty)}")]).capitalize()

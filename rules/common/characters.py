@@ -130,7 +130,7 @@ def edit_character(scene: Scene, action: EditCharacter) -> None:
 
 def list_characters(scene: Scene, query: ListCharacters) -> Page:
     def line(creature: Creature) -> str:
-        return f"{'▶ ' * (creature is scene.own_character())}{summary(scene, creature, public=False)}"
+        return f"{'▶ ' if creature is scene.own_character() else ''}{summary(scene, creature, public=False)}"
 
     user, everyone = scene.caller.user, scene.known()
     own = scene.table.characters(user)

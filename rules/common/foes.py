@@ -59,7 +59,7 @@ def make_monster(scene: Scene, action: MakeMonster) -> None:
             scene.joining.append((creature, fight))
     who = listed(names) if len(names) < 3 else f"{names[0]} to {names[-1]}"
     verb = "lurk" if action.secret else "appear"
-    scene.announce(f"{who} {verb}{'s' * (len(names) == 1)}", "bad" if template.foe else "good")
+    scene.announce(f"{who} {verb}{'s' if len(names) == 1 else ''}", "bad" if template.foe else "good")
     _describe(scene, group[0])
     if action.secret:
         scene.offer("Reveal", Reveal(who=group[0].ref), primary=True)

@@ -64,18 +64,20 @@ from rules.actions.fights import (
 from rules.actions.rolls import AskForRoll, AttackOdds, DiceOdds, RollAgain, RollDice, SaveOdds, Say
 from rules.common.board import show_fight, turn_menu, turn_screen
 from rules.common.campaign import change_setting, forget, set_gm, show_settings
-from rules.common.catalogue import add_item, edit_item, import_items, list_items
+from rules.common.catalogue import add_item, edit_item, import_items
 from rules.common.chances import attack_odds, dice_odds, save_odds
 from rules.common.characters import edit_character, list_characters, retire, switch_character
 from rules.common.corrections import damage, defeat, heal, set_condition, set_field
 from rules.common.fights import end_fight, join_fight, leave_fight, pass_turn, set_away, skip_turn, start_fight
 from rules.common.foes import make_monster, remove_monster, reroll_monster
 from rules.common.handling import drop, equip, give, set_chest, stash, take, trade
+from rules.common.listing import list_items
 from rules.common.lookup import show_rule
 from rules.common.maps import clear_map, place_token, set_map, show_map
 from rules.common.relations import set_relation, show_relations
-from rules.common.rolls import ask_for_roll, roll_again, roll_dice, say
+from rules.common.rolls import ask_for_roll, roll_again, roll_dice
 from rules.common.sheets import show_sheet
+from rules.common.speech import say
 from rules.common.transfer import import_character
 from rules.common.undo import ask_undo, fix_attack, reveal_secret, undo
 from rules.requests import answer, withdraw_request

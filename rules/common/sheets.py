@@ -9,7 +9,7 @@ from rules.effect import Effect, Mod, describe_modifiers
 from rules.item import Item
 from rules.page import Page, bar
 from rules.scene import Scene
-from rules.text import counted, listed, signed
+from rules.text import counted, listed, signed, when
 
 
 def show_sheet(scene: Scene, query: ShowSheet) -> Page:
@@ -31,16 +31,16 @@ def show_sheet(scene: Scene, query: ShowSheet) -> Page:
 
 def states(scene: Scene, creature: Creature, *, detail: bool = False) -> list[str]:
     table = scene.table
-    words = [scene.game.statuses[creature.status]] * (creature.status != "up")
-    words += [creature.helpless] * (
-        creature.status == "up" and creature.helpless not in ["", *creature.because(Mod.NO_ACTIONS)]
+    words = when(creature.status != "up", scene.game.statuses[creature.status])
+    words += when(
+        creature.status == "up" and creature.helpless not in ["", *creature.because(Mod.NO_ACTIONS)], creature.helpless
     )
-    words += ["secret"] * creature.secret + ["away"] * table.is_away(creature)
+    words += when(creature.secret, "secret") + when(table.is_away(creature), "away")
     for effect in creature.effects:
-        extras = [describe_modifiers(effect.modifiers)] * (detail and bool(effect.modifiers))
+        extras = when(detail and bool(effect.modifiers), describe_modifiers(effect.modifiers))
         if effect.turns is not None:
             extras.append(counted(effect.turns + creature.acting, "turn"))
-        extras += ["permanent"] * (detail and effect.permanent)
+        extras += when(detail and effect.permanent, "permanent")
         words.append(effect_label(table, effect) + (f" ({'; '.join(extras)})" if extras else ""))
     if captive := table.creatures.get(creature.holding):
         words.append(f"holding {captive.name}")
@@ -52,7 +52,7 @@ def states(scene: Scene, creature: Creature, *, detail: bool = False) -> list[st
 def summary(scene: Scene, creature: Creature, *, public: bool) -> str:
     """One line: the name, the health as far as the reader may know it, and any conditions."""
     if scene.veiled(creature, public=public):
-        health = [creature.health] * (creature.status == "up")
+        health = when(creature.status == "up", creature.health)
     else:
         health = [f"HP {creature.hp}/{creature.max_hp}"]
         health += [f"{stat.upper()} {creature.current(stat)}/{creature.scores[stat]}" for stat in creature.lost]
@@ -73,7 +73,7 @@ def item_line(item: Item, *, full: bool = False) -> str:
         item.rank > 1 and f"rank {item.rank}",
         *(quality for quality in item.properties if quality not in ("natural", "illegal")),
         item.uses and f"{item.uses - item.used}/{item.uses} {'loaded' if item.ranged else 'uses'}",
-        item.used and not item.uses and ("out of ammo" if item.ranged else "cast" * item.has("spell")),
+        item.used and not item.uses and ("out of ammo" if item.ranged else item.has("spell") and "cast"),
         item.durability and f"durability {item.durability - item.wear}/{item.durability}",
         (item.category == "illegal" or item.has("illegal")) and "⚠ illegal",
         full and item.ammo and item.category != "ammo" and f"fires {item.ammo}",

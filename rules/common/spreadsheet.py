@@ -14,7 +14,7 @@ from rules.errors import RuleError
 from rules.item import Item
 from rules.names import fold
 from rules.ruleset import Ruleset
-from rules.text import listed, within
+from rules.text import listed, when, within
 
 MAX_BYTES = 500_000
 _HEADER_WITHIN = 20
@@ -64,6 +64,10 @@ def read_items(game: Ruleset, data: bytes) -> tuple[list[Item], list[str]]:
     columns = [standard(re.sub(r"\(.*\)", "", cell)) for cell in header]
     if twice := [name for name, count in Counter(columns).items() if count > 1 and name in COLUMNS]:
         raise RuleError(f"The header has more than one {listed(twice)} column.")
+    if rows and fold(next(filter(str.strip, rows[-1][1]))).rstrip(":") in ("total", "totals", "sum", "grand total"):
+        rows.pop()
+    if not rows:
+        raise RuleError("That file has a header, but no items under it.")
     within(len(rows), "The number of items in the file", 1, limits.CATALOGUE)
     items: dict[str, Item] = {}
     faults = []
@@ -75,7 +79,7 @@ def read_items(game: Ruleset, data: bytes) -> tuple[list[Item], list[str]]:
         except RuleError as error:
             faults.append(f"Row {number}: {error}")
     if faults:
-        more = [f"…and {len(faults) - _ROWS_REPORTED} more."] * (len(faults) > _ROWS_REPORTED)
+        more = when(len(faults) > _ROWS_REPORTED, f"…and {len(faults) - _ROWS_REPORTED} more.")
         raise RuleError("\n".join(["Nothing was imported.", *faults[:_ROWS_REPORTED], *more]))
     unused = [cell.strip() for cell, name in zip(header, columns, strict=True) if name and name not in COLUMNS]
     return list(items.values()), unused

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sized
 
+from pydantic import ValidationError
+
 from rules import limits
+from rules.actions.base import unpack
 from rules.actions.creatures import ImportCharacter
 from rules.common.characters import PORTRAIT, enrol, make_room
 from rules.common.item_fields import write_item_field
@@ -120,6 +123,13 @@ def check_table(game: Ruleset, table: Table) -> None:
         grid = Grid(read_layout("/".join(chart.rows)))
         if grid.rows != chart.rows or any(grid.terrain(*square) == WALL for square in chart.tokens.values()):
             raise RuleError("That file has a map with a token in a wall.")
+    for request in table.requests:
+        try:
+            readable = [unpack(option.action) for option in request.choices if option.action]
+        except ValidationError:
+            readable = []
+        if not readable or (request.each and len(readable) < len(request.choices)):
+            raise RuleError("That file has a request that cannot be answered.")
     if any(not each.history or each.history[-1].level not in {**PERSONAL, **GANG} for each in table.relations):
         raise RuleError("That file has a relationship with no level.")
     if problem := next(problems(table), None):

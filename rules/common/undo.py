@@ -18,7 +18,7 @@ from rules.requests import ask, choice, request_offers
 from rules.scene import Scene
 from rules.table import Table
 from rules.targets import reveal
-from rules.text import listed
+from rules.text import listed, when
 
 
 def stored_entry(scene: Scene, number: int) -> Entry:
@@ -110,14 +110,14 @@ def _take_back(scene: Scene, entry: Entry, action: Undo | FixAttack) -> list[Ent
     listing = [f"Later entries changed the same things as #{entry.number}:", *(_title(before, each) for each in later)]
     if obstacle := next(filter(None, (_obstacle(before, each) for each in [entry, *later])), ""):
         reason = action.reason if isinstance(action, Undo) else None
-        offers = [Offer("Ask the GM", AskUndo(entry=entry.number, reason=reason), "primary")] * before.has_gm
+        offers = when(before.has_gm, Offer("Ask the GM", AskUndo(entry=entry.number, reason=reason), "primary"))
         advice = [] if offers else ["Its author, or someone with Manage Server, can undo it."]
         raise RuleError("\n".join([*(listing if later else []), obstacle, *advice]), offers)
     if later and (newest := max(each.number for each in later)) > action.through:
         confirmed = action.but(entry=entry.number, through=newest)
         raise Question("\n".join(listing), [Offer(f"Rewind all {len(later) + 1}", confirmed, "danger")])
     if problem := next(problems(table), None):
-        raise RuleError(f"Too much has changed since: {problem}. Use /gm set or /fight instead.")
+        raise RuleError(f"Too much has changed since: {problem}. Put it right with /gm set, /fight add or /fight remove.")
     undone = {each.number for each in rewind.entries}
     for request in table.requests:  # whoever asked for this undo has their answer
         if (

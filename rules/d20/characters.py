@@ -21,7 +21,7 @@ from rules.item import TALENTS, Item, Part, item_name
 from rules.names import exactly, pick
 from rules.page import Page
 from rules.scene import Scene
-from rules.text import clean_name, pieces, signed
+from rules.text import clean_name, pieces, signed, when
 from rules.topics import read_data
 
 STATS = ("str", "dex", "con", "int", "wis", "cha")
@@ -82,7 +82,7 @@ def _starter_weapon(scene: Scene, text: str) -> list[Item]:
         }
         weapon = build_item(STATS, exactly(name, weapons, item_name) or Item(name=name), fields)
     else:
-        missing = "The catalogue has no weapon called {}. For one of your own, type it like this: Longbow +2 d8 piercing; range 20, ammo arrow."
+        missing = "The catalogue has no weapon called {}. Type your own like this: Longbow +2 d8; range 20, ammo arrow."
         weapon = pick(text, weapons, missing, item_name)
     weapon = build_item(STATS, weapon, {"details": details})
     weapon.price = 0  # or making and retiring characters would be a living
@@ -147,8 +147,8 @@ def sheet(scene: Scene, creature: Creature) -> Page:
         if creature.kind == "character"
         else [creature.kind.replace("npc", "NPC")]
     )
-    who += [f"{creature.coin:,} coin", *[f"injured {creature.injury}%"] * bool(creature.injury)]
-    who += [f"{creature.ko_failures} KO saves failed"] * bool(creature.status != "up" and creature.ko_failures)
+    who += [f"{creature.coin:,} coin", *when(creature.injury, f"injured {creature.injury}%")]
+    who += when(creature.status != "up" and creature.ko_failures, f"{creature.ko_failures} KO saves failed")
     parts = " · ".join(f"{part} {armour_class(creature, part)}" for part in get_args(Part))
     speed = creature.speed + creature.modifier(Mod.SPEED)
     page = Page(creature.name, [" · ".join(who), " · ".join(map(score, STATS[:3])), " · ".join(map(score, STATS[3:]))])

@@ -7,7 +7,7 @@ from rules.actions.combat import Move, Shouted
 from rules.creature import Creature
 from rules.grid import Grid, distance
 from rules.scene import Scene
-from rules.text import counted
+from rules.text import counted, when
 from rules.tokens import shared_map, squares_apart
 
 HEARING, SHOUTING, EXAMINING = 30, 60, 6
@@ -37,7 +37,7 @@ def require_reach(
 def require_earshot(scene: Scene, actor: Creature, target: Creature, action: Shouted) -> None:
     apart, carries = squares_apart(scene.table, actor, target) or 0, SHOUTING if action.shout else HEARING
     if apart > carries:
-        offers = [Offer("Shout it", action.but(shout=True), "primary")] * (apart <= SHOUTING)
+        offers = when(apart <= SHOUTING, Offer("Shout it", action.but(shout=True), "primary"))
         voice = "shout" if action.shout else "voice"
         scene.forbid(f"{target.name} is {apart} squares away, and a {voice} carries {carries}.", offers=offers)
 

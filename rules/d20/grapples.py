@@ -60,7 +60,7 @@ def push(scene: Scene, action: Push) -> None:
     if rolled.natural == 20:
         apply_effect(scene, target, PRONE)
     scene.announce(
-        f"{actor.name} pushes {target.name} {counted(moved, 'square')}{', into a wall' * bool(lost)}", "good"
+        f"{actor.name} pushes {target.name} {counted(moved, 'square')}{', into a wall' if lost else ''}", "good"
     )
     if lost:
         _crash(scene, target, lost)

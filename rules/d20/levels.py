@@ -59,7 +59,7 @@ def level_menu(scene: Scene, query: LevelMenu) -> Page:
             Offer(
                 f"{stat.upper()} {score} → {score + 1}", SpendPoint(who=character.ref, stat=stat, left=character.points)
             )
-            for stat, score in character.scores.items()
+            for stat, score in ((stat, character.scores[stat]) for stat in scene.game.stats)
         ]
     for alternatives in character.rewards[:1]:
         page.lines.append(f"Next choice: {listed(alternatives, 'or')}. A skill point improves an ability.")

@@ -12,7 +12,7 @@ from rules.errors import Blank, FormNeeded, Question, RuleError
 from rules.grid import Grid, Square, distance, square_name
 from rules.records import BattleMap
 from rules.scene import Scene
-from rules.text import counted, whole_number
+from rules.text import counted, when, whole_number
 from rules.tokens import move_token, require_free, standing
 from rules.turns import spend
 
@@ -56,7 +56,7 @@ def pay_for_movement(scene: Scene, actor: Creature, cost: int, what: str) -> Non
     left, action = speed_left(actor), scene.action
     if cost > left:
         can_run = isinstance(action, Move) and action.pace == "walk" and "bonus" not in actor.turn.spent
-        offers = [Offer("Run", action.but(pace="run"), "primary")] * (can_run and cost <= 2 * left + actor.turn.moved)
+        offers = when(can_run and cost <= 2 * left + actor.turn.moved, Offer("Run", action.but(pace="run"), "primary"))
         scene.forbid(f"{what} costs {cost}, and {actor.name} has {left} left.", offers=offers)
     actor.turn.moved += cost
     scene.change(actor, "movement", left, speed_left(actor))

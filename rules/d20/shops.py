@@ -6,9 +6,10 @@ from fractions import Fraction
 from rules.actions.base import Offer
 from rules.actions.belongings import Buy, Repair, Sell, ShowShop, Stock
 from rules.bags import owned, part_with, pay, put, receive, set_coin, spare
-from rules.common.catalogue import catalogue, paged
+from rules.common.catalogue import catalogue
 from rules.common.handling import named_store, open_store
 from rules.common.item_fields import read_price
+from rules.common.listing import paged
 from rules.common.sheets import item_line
 from rules.creature import Creature
 from rules.errors import RuleError

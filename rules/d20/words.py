@@ -38,7 +38,9 @@ def _sway(scene: Scene, actor: Creature, action: Shouted, verb: str) -> Creature
     if won:
         scene.announce(f"{actor.name} {verb}s {target.name}", "good")
         return target
-    scene.announce(f"{actor.name} fails to {verb} {target.name}{': it backfires' * (rolled.natural == 1)}", "bad")
+    scene.announce(
+        f"{actor.name} fails to {verb} {target.name}{': it backfires' if rolled.natural == 1 else ''}", "bad"
+    )
     if rolled.natural == 1:
         apply_effect(scene, target, ENCOURAGED)
         apply_effect(scene, actor, DEMOTIVATED)

@@ -15,6 +15,7 @@ from rules.item import Item
 from rules.journal import Throw
 from rules.scene import Scene
 from rules.targets import attack_edge, attack_target, attack_verb, choose_weapon, offer_next_blow
+from rules.text import when
 from rules.turns import spend
 
 UNARMED = Item(name="Unarmed", category="weapon", damage="d4", properties=["natural"])
@@ -33,7 +34,7 @@ def attack(scene: Scene, action: Attack) -> None:
         others = [Offer(f"Use {item.name}", action.but(weapon=item.name)) for item in (*ready, UNARMED)]
         raise RuleError(f"{weapon.name} is out of ammo. /roll luck with lockbox may find more.", others)
     edge = attack_edge(scene, actor, target, action.mode)
-    edge.hinders += ["held"] * bool(scene.table.captors(actor))
+    edge.hinders += when(scene.table.captors(actor), "held")
     spend(scene, actor, "main")
     scene.action = action.but(who=actor.ref, target=target and target.ref, weapon=weapon.name)
     if weapon.has("spell") and not cast(scene, actor, weapon):

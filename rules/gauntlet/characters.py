@@ -13,6 +13,7 @@ from rules.item import TALENTS
 from rules.names import fold, pick
 from rules.page import Page
 from rules.scene import Scene
+from rules.text import when
 from rules.topics import read_data
 
 STATS = ("str", "dex", "wil")
@@ -55,7 +56,7 @@ def sheet(scene: Scene, creature: Creature) -> Page:
         now, full = creature.score(stat), creature.scores[stat]
         return f"{stat.upper()} {now}" + (f"/{full}" if now != full else "")
 
-    numbers = [*map(score, STATS), f"Armour {armour_of(scene, creature)}", *["lethal"] * creature.lethal]
+    numbers = [*map(score, STATS), f"Armour {armour_of(scene, creature)}", *when(creature.lethal, "lethal")]
     page = Page(creature.name, [(creature.kin or "Monster").capitalize(), " · ".join(numbers)])
     page.sections = {
         "Attacks": [item_line(item) for item in creature.items if item.attacks],

@@ -14,6 +14,7 @@ from rules.grid import Grid, square_name
 from rules.holds import end_escape, release, require_captors, require_free_hands
 from rules.scene import Scene
 from rules.targets import aim, friends
+from rules.text import when
 from rules.tokens import move_token, require_free
 from rules.turns import spend
 
@@ -92,8 +93,8 @@ def move(scene: Scene, action: Move) -> None:
 
 
 def turn_menu(scene: Scene, actor: Creature) -> list[Offer]:
-    offers = [Offer("Use an item", Use())] * bool(usable(actor))
-    offers += [Offer("Aid", Aid())] * any(other.status == "dying" for other in friends(scene, actor))
+    offers = when(usable(actor), Offer("Use an item", Use()))
+    offers += when(any(other.status == "dying" for other in friends(scene, actor)), Offer("Aid", Aid()))
     if scene.setting(MANOEUVRES) == "on":
         offers += [Offer("Push", Push()), Offer("Capture", Capture()), Offer("Taunt", Taunt())]
     if len(scene.table.hold(actor)) > 1:

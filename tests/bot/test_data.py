@@ -3,13 +3,10 @@
 import codecs
 import gzip
 import json
-from pathlib import Path
 
 import pytest
 
 from storage.backups import check
-
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
 def without_places(state, campaign):

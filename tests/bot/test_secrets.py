@@ -115,3 +115,11 @@ async def test_neither_a_number_nor_a_taken_name_gives_a_secret_foe_away(gauntle
     )
     assert list(await gauntlet.gm.suggestions("gm reveal", "who")) == ["Rat 5", "Rat 4"]
     assert "command of its own" in (await gauntlet.gm.do("gm damage", who="Rat 4, Bruni", amount="1")).refusal
+
+
+async def test_a_gms_note_on_an_item_stays_with_the_gm(d20):
+    added = await d20.gm.do("item add", who="Mira", name="Ring", details="note cursed")
+    assert added.result.ephemeral
+    assert "cursed" in (await d20.gm.do("item list", who="Mira")).private
+    exported = await (await d20.ann.do("character export")).file()
+    assert "cursed" not in added.public + (await d20.ann.do("item list")).private + exported.decode()

@@ -14,16 +14,21 @@ from tests.tabletop import ANN, GM, Tabletop
 
 # The headings of the two rulebooks.
 HEADINGS = {
-    "gauntlet": "Playing the Game; Saving Throws; Luck Throw; Attacking; Damage; Spells; Ammo; Ability Score Loss; Recovery; "
-    "Potions; Rolling your character; Rolling monsters",
-    "d20": "Dices; Levelling up; Success; Stats; Abilities; Movement; Crashing into the wall; Initiative; Attack and Defense; "
-    "Turn structure; Action; Bonus Action; Reaction; Free Action; Experience and Development; HP; Knockout; KO; "
-    "Incapacitated; Awakening after KO; Injury; Healing an injury; Healing in battle; Heal outside of battle; Defense; "
-    "Saving Throws; Ability Checks; Weapons; Ammo; Armors; Drinks; Food; Medicine; Jewelry; Illegal; Other; "
-    "Carrying Capacity; Item Use During Combat; Durability of objects; Repair of objects; Markets and Shops; Rest; "
-    "Challenge Target numbers; Conditions; Damage Resistance; Definition of Feats; Gaining Feat; Effects of Feats; "
-    "Relationships; Repair Relationships; Damaging Relationships; Impact of Relationships; Registry of Relationships; "
-    "Push; Hearing distance; Encouragement; Demotivation; Taunt; Capture; Examination; Examination distance",
+    "gauntlet": (
+        "Playing the Game; Saving Throws; Luck Throw; Attacking; Damage; Spells; Ammo; Ability Score Loss; "
+        "Recovery; Potions; Rolling your character; Rolling monsters"
+    ),
+    "d20": (
+        "Dices; Levelling up; Success; Stats; Abilities; Movement; Crashing into the wall; Initiative; Attack and "
+        "Defense; Turn structure; Action; Bonus Action; Reaction; Free Action; Experience and Development; HP; "
+        "Knockout; KO; Incapacitated; Awakening after KO; Injury; Healing an injury; Healing in battle; Heal "
+        "outside of battle; Defense; Saving Throws; Ability Checks; Weapons; Ammo; Armors; Drinks; Food; Medicine;"
+        " Jewelry; Illegal; Other; Carrying Capacity; Item Use During Combat; Durability of objects; Repair of "
+        "objects; Markets and Shops; Rest; Challenge Target numbers; Conditions; Damage Resistance; Definition of "
+        "Feats; Gaining Feat; Effects of Feats; Relationships; Repair Relationships; Damaging Relationships; "
+        "Impact of Relationships; Registry of Relationships; Push; Hearing distance; Encouragement; Demotivation; "
+        "Taunt; Capture; Examination; Examination distance"
+    ),
 }
 
 

@@ -20,8 +20,10 @@ def items_in(data):
         CLEAN.replace("\n", "\r\n").encode("cp1252"),
         CLEAN.replace("\n", "\r").encode("utf-16"),
         CLEAN.encode("utf-16-le"),
+        (CLEAN + "Total,,14.5,,\n").encode(),
         ("My items,,,,\n\n" + CLEAN.replace("\nCider", "\n,,,,\n\nCider")).encode(),
-        "sep=;\nNAME; Category ;Price;Damage;Description\nÉpée;Weapons;12,50;D8 + 1;Light, quick\nCider;drinks;2,00;-;\n".encode(),
+        "sep=;\nNAME; Category ;Price;Damage;Description\n"
+        "Épée;Weapons;12,50;D8 + 1;Light, quick\nCider;drinks;2,00;-;\n".encode(),
         "text\tdamage\tcost\titem\tcategory\nLight, quick\td8+1\t12,5\tÉpée\tweapon\n\t\t2\tCider\tdrink".encode(
             "utf-16"
         ),

@@ -1,0 +1,42 @@
+"""/relation."""
+
+from typing import Annotated, Literal
+
+from discord import app_commands
+
+from bot import suggestions
+from bot.client import Interaction
+from bot.cogs.base import Cog, command
+from bot.options import Suggested
+from bot.play import play
+from rules.actions.creatures import SetRelation, ShowRelations
+
+PartyName = Annotated[str, Suggested(suggestions.parties)]
+MaybeParty = Annotated[str | None, Suggested(suggestions.parties)]
+Level = Annotated[str, Suggested(suggestions.relation_levels)]
+
+
+class Relations(Cog):
+    relation = app_commands.Group(name="relation", description="Who thinks what of whom.", guild_only=True)
+
+    @command(relation, name="set", description="Record how one character, NPC or gang sees another.")
+    @app_commands.describe(
+        who="Whose view it is", towards="Of whom", level="What they are to them", kind="What a new name is"
+    )
+    async def set_level(
+        self,
+        interaction: Interaction,
+        who: PartyName,
+        towards: PartyName,
+        level: Level,
+        reason: str = "",
+        kind: Literal["gang", "npc"] | None = None,
+    ) -> None:
+        await play(
+            interaction, SetRelation(who=who, towards=towards, level=level, reason=reason, who_is=kind, towards_is=kind)
+        )
+
+    @command(relation, description="Show someone's standing, its history, and the web.")
+    @app_commands.describe(who="Whose, if not yours")
+    async def show(self, interaction: Interaction, who: MaybeParty = None) -> None:
+        await play(interaction, ShowRelations(who=who))
