@@ -1,0 +1,81 @@
+"""Plays the demo in Chromium at phone width, and saves the pictures that the docs show: `make screenshots`."""
+
+import asyncio
+from pathlib import Path
+
+from PIL import Image
+
+from bot.demo import demo_table
+from tests.browser import phone_at
+from tests.dice import ScriptedDice
+
+IMAGES = Path(__file__).with_name("images")
+
+
+async def gauntlet(phone, dice):
+    dice.load(4, 4, 4, 5, 5, 4, 3, 3, 3, 5, 5, 5, 3, 3, 3, 4, 4, 3, 3, 3, 3, 1, 2)
+    await phone.type("character create", name="Sigrid")
+    await phone.tap("Manling")
+    await phone.tap("Sheet")
+    await phone.screenshot(IMAGES / "sheet.png", last=1)
+    await phone.be("Player 2")
+    await phone.type("character create", name="Bruni", kin="stoneheart")
+    await phone.be("GM")
+    await phone.type("monster", count=3)
+    await phone.screenshot(IMAGES / "monster.png", last=2)
+    await phone.tap("Start fight")
+    await phone.be("Player 2")
+    dice.load(2, 8, 12, 4)
+    await phone.type("attack", target="Rat 2")
+    await phone.be("Player 1")
+    await phone.type("attack", target="Rat 1", weapon="Brace of Pistols", say="Stand back!")
+    await phone.screenshot(IMAGES / "attack.png", last=1)
+    await phone.be("GM")
+    await phone.tap("Attack")
+    await phone.tap("Bruni")
+    await phone.screenshot(IMAGES / "foes.png", last=2)
+    await phone.be("Player 2")
+    await phone.type("recap")
+    await phone.screenshot(IMAGES / "recap.png", last=1)
+
+
+async def d20(phone, dice):
+    await phone.type("character create", name="Éowyn", str=16, weapon="Longsword")
+    await phone.be("Player 2")
+    await phone.type("character create", name="Oskar", weapon="Shortbow")
+    await phone.be("GM")
+    await phone.type("monster", name="Thug", count=2, hp=9)
+    dice.load(18, 3, 12, 9)
+    await phone.type("fight start")
+    await phone.be("Player 1")
+    await phone.type("move", to="G3")
+    await phone.tap("End turn")
+    await phone.screenshot(IMAGES / "map.png", last=1)
+    await phone.type("odds dice", dice="2d6+1 >= 9")
+    await phone.screenshot(IMAGES / "odds.png", last=1)
+    await phone.be("GM")
+    for who, towards, level in (
+        ("Éowyn", "Oskar", "friends"),
+        ("Oskar", "Éowyn", "allies"),
+        ("The Eels", "Éowyn", "at war"),
+        ("The Watch", "The Eels", "enemy"),
+    ):
+        await phone.type("relation set", who=who, towards=towards, level=level)
+        if who.startswith("The"):
+            await phone.tap("Add as a gang")
+    await phone.type("relation show", who="Éowyn")
+    await phone.screenshot(IMAGES / "relations.png", last=1)
+
+
+async def main():
+    IMAGES.mkdir(exist_ok=True)
+    for story in (gauntlet, d20):
+        dice = ScriptedDice()
+        async with demo_table(story.__name__, dice=dice) as preview, phone_at(preview.url, height=1400) as phone:
+            await story(phone, dice)
+    for path in IMAGES.glob("*.png"):
+        Image.open(path).convert("RGB").quantize(128).save(path, optimize=True)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
