@@ -1,6 +1,6 @@
 """Anything that waits for someone's tap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rules import limits
 from rules.actions.base import Action, Offer, Right, unpack
@@ -56,10 +56,7 @@ def answer(scene: Scene, action: Answer) -> None:
         scene.require(Right.TABLE)
     elif chosen.user not in (None, scene.caller.user) and not scene.is_gm:
         raise RuleError("That button is for someone else.")
-    request.taken.append(action.choice)
-    remaining = [option.label for _, option in open_choices(request)] if request.each else []
-    if not remaining:
-        scene.table.requests.remove(request)
+    _take(scene.table, request, [action.choice])
     if chosen.action is None:
         scene.announce(chosen.label)
         scene.note(f"In answer to: {request.prompt}")
@@ -67,8 +64,28 @@ def answer(scene: Scene, action: Answer) -> None:
     scene.granted = True
     scene.run(unpack(chosen.action))
     if request.each:
-        scene.note(request.prompt)
-        scene.note(f"Still to answer: {listed(remaining)}." if remaining else "Everyone has answered.")
+        _tell_progress(scene, request)
+
+
+def count_as_answer(scene: Scene, typed: Action) -> None:
+    """A roll that was asked for counts the same whether it is tapped or typed."""
+    for request in scene.table.requests if not scene.granted else ():
+        if request.each and (matching := [at for at, option in open_choices(request) if option.action == typed.pack()]):
+            _take(scene.table, request, matching)
+            _tell_progress(scene, request)
+            return
+
+
+def _take(table: Table, request: Request, choices: Iterable[int]) -> None:
+    request.taken += choices
+    if not request.each or len(request.taken) == len(request.choices):
+        table.requests.remove(request)
+
+
+def _tell_progress(scene: Scene, request: Request) -> None:
+    remaining = [option.label for _, option in open_choices(request)]
+    scene.note(request.prompt)
+    scene.note(f"Still to answer: {listed(remaining)}." if remaining else "Everyone has answered.")
 
 
 def withdraw_request(scene: Scene, action: WithdrawRequest) -> None:
@@ -81,9 +98,11 @@ def withdraw_request(scene: Scene, action: WithdrawRequest) -> None:
 def excuse(table: Table, creature: Creature) -> None:
     """Stop waiting for rolls from someone who is out of play."""
     for request in (request for request in table.requests if request.each):
-        request.taken += [at for at, option in open_choices(request) if unpack(option.action or "").who == creature.ref]
-        if len(request.taken) == len(request.choices):
-            table.requests.remove(request)
+        _take(
+            table,
+            request,
+            [at for at, option in open_choices(request) if unpack(option.action or "").who == creature.ref],
+        )
 
 
 def _open_request(scene: Scene, request_id: int, choice: int | None = None) -> Request:

@@ -12,12 +12,11 @@ from bot.client import Client, Interaction
 from bot.clockwork import now
 from bot.cogs.base import Cog, command
 from bot.context import consult, in_time, where_of
-from bot.embeds.pages import markup_embed
-from bot.embeds.text import escape, notice_embed
+from bot.embeds.text import escape, fit, notice_embed
 from bot.exporting import hand_over_campaign
 from bot.options import GAME_CHOICES, CampaignName, Suggested, read_upload
 from bot.play import play
-from bot.post import Post
+from bot.post import MESSAGE_LENGTH, Post
 from bot.sending import reply
 from rules.actions.base import Offer, Right
 from rules.actions.campaign import ChangeSetting, SetGm, ShowSettings
@@ -66,7 +65,8 @@ def _require_channel_rights(interaction: Interaction, channel: Linkable | None =
         raise RuleError("That takes Manage Channels there. You can always start a campaign in a thread of your own.")
 
 
-def _overview(db: sqlite3.Connection, campaign: int, seat: Seat) -> discord.Embed:
+def _overview(db: sqlite3.Connection, campaign: int, seat: Seat) -> str:
+    """A plain message, because phones often show the mentions in an embed as bare numbers."""
     table, record = seat.table, seat.table.campaign
     channels = (
         "every channel with no campaign of its own"
@@ -74,19 +74,19 @@ def _overview(db: sqlite3.Connection, campaign: int, seat: Seat) -> discord.Embe
         else " ".join(f"<#{each}>" for each in channels_of(db, campaign))
     )
     lines = [
-        f"**Game** {seat.game.title}",
+        f"**{escape(record.name)}**, playing {seat.game.title}",
         f"**GM** {' '.join(f'<@{gm}>' for gm in record.gms) or 'none: anyone can run the foes'}",
         f"**Played in** {channels}",
         *when(record.foe, f"**Hated foe** {escape(record.foe)}"),
     ]
     party = [f"{escape(character.name)} (<@{character.owner}>)" for character in table.characters()]
-    return markup_embed(escape(record.name), lines, {"Party": party or ["Nobody yet. `/character create` joins it."]})
+    return fit([*lines, *(["**Party**", *party] if party else ["Nobody has a character yet."])], MESSAGE_LENGTH)
 
 
 async def _show_overview(interaction: Interaction, *, private: bool) -> None:
     offers = [NEW_CHARACTER, Offer("Settings", ShowSettings())]
     interaction.extras.pop("campaign", None)  # the channel may have just changed campaign
-    await reply(interaction, Post([await consult(interaction, _overview)], offers, private=private))
+    await reply(interaction, Post(content=await consult(interaction, _overview), offers=offers, private=private))
 
 
 class Campaigns(Cog):
@@ -173,8 +173,9 @@ class Campaigns(Cog):
             return record.name
 
         name = await consult(interaction, job, write=True)
-        embed = markup_embed(escape(name), [f"<#{place}> {'no longer' if remove else 'now'} plays this campaign."])
-        await reply(interaction, Post([embed]))
+        await reply(
+            interaction, Post(content=f"<#{place}> {'no longer' if remove else 'now'} plays **{escape(name)}**.")
+        )
 
     @command(campaign, description="Download the whole campaign, with its history.")
     async def export(self, interaction: Interaction) -> None:

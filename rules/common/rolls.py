@@ -8,7 +8,7 @@ from rules.dice import Roll, roll
 from rules.errors import RuleError
 from rules.journal import Throw
 from rules.outcome import Noted, Outcome, Rolled, Tone
-from rules.requests import ask, choice
+from rules.requests import ask, choice, count_as_answer
 from rules.scene import Scene
 from rules.seat import NEW_CHARACTER, PARTY
 from rules.text import listed
@@ -73,6 +73,8 @@ def roll_luck(scene: Scene, action: Luck) -> int:
     whose = f"{actor.name}'s luck" if actor else "Luck"
     scene.announce(f"{whose}: {_LUCK[throw.total - 1]}", tone)
     keep_secret(scene, action.secret)
+    if actor:
+        count_as_answer(scene, action.but(who=actor.ref, say=None))
     return throw.total
 
 
@@ -112,3 +114,5 @@ def announce_test(scene: Scene, action: Save, actor: Creature | None, stat: str,
     whose = f"{actor.name}'s " if actor else ""
     scene.announce(f"{whose}{what}: {'PASS' if passed else 'FAIL'}", "good" if passed else "bad")
     keep_secret(scene, action.secret)
+    if actor:
+        count_as_answer(scene, action.but(who=actor.ref, stat=stat, say=None))

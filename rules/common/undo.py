@@ -117,7 +117,9 @@ def _take_back(scene: Scene, entry: Entry, action: Undo | FixAttack) -> list[Ent
         confirmed = action.but(entry=entry.number, through=newest)
         raise Question("\n".join(listing), [Offer(f"Rewind all {len(later) + 1}", confirmed, "danger")])
     if problem := next(problems(table), None):
-        raise RuleError(f"Too much has changed since: {problem}. Put it right with /gm set, /fight add or /fight remove.")
+        raise RuleError(
+            f"Too much has changed since: {problem}. Put it right with /gm set, /fight add or /fight remove."
+        )
     undone = {each.number for each in rewind.entries}
     for request in table.requests:  # whoever asked for this undo has their answer
         if (

@@ -130,7 +130,8 @@ def edit_sheet(scene: Scene, action: EditSheet) -> None:
 
 def _declare(scene: Scene, character: Creature) -> None:
     scene.note(f"Declared: HP {character.max_hp} · base AC {character.ac} · speed {character.speed}")
-    scene.note(" · ".join(f"{stat.upper()} {character.scores[stat]}" for stat in STATS))
+    for row in (STATS[:3], STATS[3:]):
+        scene.note(" · ".join(f"{stat.upper()} {character.scores[stat]}" for stat in row))
     for item in character.items:
         scene.note(f"• {item_line(item)}")
 
@@ -152,13 +153,14 @@ def sheet(scene: Scene, creature: Creature) -> Page:
     parts = " · ".join(f"{part} {armour_class(creature, part)}" for part in get_args(Part))
     speed = creature.speed + creature.modifier(Mod.SPEED)
     page = Page(creature.name, [" · ".join(who), " · ".join(map(score, STATS[:3])), " · ".join(map(score, STATS[3:]))])
-    page.lines += [f"AC {armour_class(creature)} ({parts})", f"Speed {speed}"]
+    page.lines += [f"Speed {speed} · AC {armour_class(creature)}", parts.capitalize()]
     page.sections = {
         "Equipped": lines(lambda item: not item.takes_slot and item.category not in (*TALENTS, "coin")),
         "Abilities": lines(lambda item: item.category == "ability"),
         "Feats": lines(lambda item: item.category in ("feat", "trait")),
         f"Bag ({len(bag(creature))} of {slots_of(scene, creature)})": lines(lambda item: item.takes_slot),
     }
-    if (creature.points or creature.rewards) and scene.controls(creature):
-        page.offers.append(Offer("Spend level rewards", LevelMenu(who=creature.ref), "primary"))
+    if creature.kind == "character" and scene.controls(creature) and not creature.gone:
+        spend = Offer("Spend level rewards", LevelMenu(who=creature.ref), "primary")
+        page.offers = [*when(creature.points or creature.rewards, spend), Offer("Numbers", EditSheet(who=creature.ref))]
     return page

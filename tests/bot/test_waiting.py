@@ -9,9 +9,11 @@ async def test_the_gm_hands_out_buttons_and_sees_who_has_yet_to_answer(gauntlet)
     assert "for someone else" in (await gauntlet.bob.tap(asked, "Sigrid")).refusal
     answer = await gauntlet.ann.tap(asked, "Sigrid", 14)
     assert "vs 14 PASS\nDEX save: the bridge falls\nStill to answer: Bruni." in answer.public
+    assert "answer" not in (await gauntlet.bob.do("roll save", 1, stat="str")).public
     reminder = await gauntlet.wait(25)
     assert reminder.pinged == [gauntlet.bob.id]
-    assert "Everyone has answered." in (await gauntlet.bob.tap(reminder, "Bruni", 20)).public
+    assert "Everyone has answered." in (await gauntlet.bob.do("roll save", 20, stat="Dexterity")).public
+    assert "already been answered" in (await gauntlet.bob.tap(reminder, "Bruni")).refusal
     assert (await gauntlet.wait(72)).messages == []
     assert "no dc" in (await gauntlet.gm.do("gm ask", stat="dex", dc=12)).refusal
 

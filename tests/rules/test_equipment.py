@@ -54,7 +54,7 @@ def test_one_weapon_swap_is_free_and_armour_costs_the_bonus_action(table):
     table.play(ANN, Equip(item="Dagger"))
     table.play(ANN, Equip(item="Mail shirt"))
     assert "bonus action" in table.refusal(ANN, Equip(item="Crossbow"))
-    assert "AC 10 (head 10 · body 13 · arms 10 · legs 10)\nSpeed 5" in table.look(ANN, ShowSheet())
+    assert "Speed 5 · AC 10\nHead 10 · body 13 · arms 10 · legs 10" in table.look(ANN, ShowSheet())
 
 
 @pytest.mark.parametrize(
