@@ -21,7 +21,7 @@ def where_is(index):
 
 
 def player_at(index, seat):
-    return 1 + index * PLAYERS + seat
+    return 10**17 + index * PLAYERS + seat
 
 
 def seed(path, campaigns, *, entries=0, dead_foes=0):

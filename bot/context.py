@@ -94,7 +94,10 @@ async def consult(
         return job(db, campaign, seat)
 
     work = database.transact(run, where.guild) if write else database.read(run, where.guild, slow=slow)
-    return await in_time(interaction, work)
+    result = await in_time(interaction, work)
+    if write:
+        interaction.extras["committed"] = True
+    return result
 
 
 def entitled(seat: Seat, right: Right) -> Seat:

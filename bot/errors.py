@@ -15,12 +15,13 @@ from bot.clockwork import now
 from bot.context import on_private_screen
 from bot.controls.build import build_form
 from bot.controls.ids import write_id
-from bot.embeds.text import notice_embed
-from bot.post import Post
+from bot.embeds.text import notice_embed, split
+from bot.post import MESSAGE_LENGTH, Post
 from bot.sending import UNDELIVERED, keep_long_actions, reply
 from rules.actions.base import Offer
 from rules.dice import DiceError
 from rules.errors import FormNeeded, Question, RuleError
+from rules.text import when
 from storage.campaigns import NO_CAMPAIGN
 from storage.ledger import AlreadyHandled
 
@@ -55,13 +56,12 @@ async def _report(interaction: Interaction, error: Exception, ways_back: Sequenc
         return
     offers = error.offers if isinstance(error, RuleError) else []
     asking = isinstance(error, Question)
-    embeds = [notice_embed(_explain(interaction, error), "plain" if asking else "bad")]
-    if unsent := interaction.extras.get("unsent"):
-        embeds += [discord.Embed(title="Your text, to copy", description=unsent[:4_000])]
-    post = Post(embeds, [*offers, *([] if asking else ways_back)], private=True, menu=True)
+    embed = notice_embed(_explain(interaction, error), "plain" if asking else "bad")
+    post = Post([embed], [*offers, *when(not asking, *ways_back)], private=True, menu=True)
     await reply(interaction, post, in_place=asking and on_private_screen(interaction) and interaction.extras["menu"])
-    if unsent and unsent[4_000:]:  # an option can hold more than one message can
-        await reply(interaction, Post([discord.Embed(description=unsent[4_000:8_000])], private=True))
+    if unsent := interaction.extras.get("unsent"):  # handed back as plain messages, which are easy to copy
+        for part in split(unsent, MESSAGE_LENGTH):
+            await reply(interaction, Post(content=part, private=True))
 
 
 def _explain(interaction: Interaction, error: BaseException) -> str:
@@ -73,7 +73,7 @@ def _explain(interaction: Interaction, error: BaseException) -> str:
     name = interaction.command.qualified_name if interaction.command else "a button"
     log.error("Reference %s: %s failed", reference, name, exc_info=error)
     if interaction.extras.get("committed"):
-        return f"Sorry, that was played but I could not show it. /log has it. Reference: {reference}"
+        return f"Sorry, that was saved, but I could not show the result. See /log. Reference: {reference}"
     if isinstance(error, sqlite3.OperationalError):
         return (
             f"Sorry, I cannot use my database just now, so nothing was changed. Try again soon. Reference: {reference}"

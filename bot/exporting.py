@@ -14,6 +14,7 @@ from rules.actions.base import Offer, Right
 from rules.errors import RuleError
 from rules.seat import Seat
 from rules.text import when
+from storage.archives import CAMPAIGN_BYTES
 from storage.campaigns import delete_campaign
 from storage.source import StoredSource
 from storage.transfer import export_campaign
@@ -22,10 +23,12 @@ from storage.transfer import export_campaign
 async def hand_over_campaign(interaction: Interaction, text: str, *, deleting: bool = False) -> None:
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[str, bytes, int, bool]:
         seat.require(Right.ADMIN)
-        data = export_campaign(db, campaign, seat.caller.place)
+        data = export_campaign(db, campaign, seat.caller.parent or seat.caller.place)
         return seat.table.campaign.name, data, StoredSource(db, campaign).last_number(), seat.runs_table
 
     name, data, last, runs_table = await consult(interaction, job, slow=True)
+    if len(data) > CAMPAIGN_BYTES:
+        text += f"\nWarning: at over {CAMPAIGN_BYTES // 10**6} MB, this export is too large for /campaign import."
     offers = when(deleting, Offer("Delete it for good", DeleteCampaign(last=last), "danger"))
     await hand_over_file(interaction, text, file_name(name, "json"), data, offers)
     if not runs_table:  # Manage Server may take a copy, but the GM should know that the secrets are out

@@ -50,7 +50,8 @@ async def commit(
     """Run the rule and store the result. `also` adds to the same transaction."""
     require_server(interaction)
     bot, where, caller, extras = (interaction.client, where_of(interaction), caller_of(interaction), interaction.extras)
-    receipt = Receipt(now(), interaction.id, extras.get("tap"), extras.get("campaign", NO_CAMPAIGN))
+    post = interaction.message.id if interaction.message and not caller.on_screen else None
+    receipt = Receipt(now(), interaction.id, extras.get("tap"), post, extras.get("campaign", NO_CAMPAIGN))
 
     def job(db: sqlite3.Connection) -> Recorded:
         try:

@@ -7,6 +7,7 @@ from io import BytesIO
 import discord
 
 from bot.embeds.text import clip, escape
+from rules import limits
 from rules.actions.base import Offer
 
 MESSAGE_LENGTH = 2_000
@@ -44,8 +45,11 @@ class Post:
             uploads=[*self.uploads, *other.uploads],
         )
 
+    def pinged(self) -> list[int]:
+        return list(dict.fromkeys(self.pings))[: limits.COMBATANTS]
+
     def text(self) -> str:
-        mentions = " ".join(f"<@{user}>" for user in dict.fromkeys(self.pings))
+        mentions = " ".join(f"<@{user}>" for user in self.pinged())
         return clip("\n".join(filter(None, [mentions, self.content])), MESSAGE_LENGTH)
 
     def without_files(self) -> "Post":

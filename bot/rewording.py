@@ -13,10 +13,10 @@ from bot.embeds.text import notice_embed
 from bot.play import perform
 from bot.post import Post
 from bot.sending import UNDELIVERED, reply
-from bot.speaking import Parts, send_part, thread_of, webhook_for
+from bot.speaking import Parts, allowed_version, send_part, thread_of, webhook_for
 from bot.telling import remember_posts
 from rules import limits
-from rules.common.speech import reworded
+from rules.common.speech import INLINE_ROLL, reworded
 from rules.errors import Blank, FormNeeded, RuleError
 from rules.journal import Entry
 from rules.outcome import Speech
@@ -72,14 +72,14 @@ async def delete_post(interaction: Interaction, number: int) -> None:
 
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[Parts, list[Posted]]:
         entry, speech = _own_post(db, campaign, seat, number, or_gm=True)
-        rolls = " ".join(f"[[{throw.dice}]]" for throw in entry.rolls)
+        rolls = " ".join(found[0] for found in INLINE_ROLL.finditer(speech.text))
         entry.outcome.speech = speech.model_copy(update={"text": rolls, "deleted": True})
         entry.outcome.headline = f"{speech.name}'s post was deleted"
         rewrite_entry(db, campaign, entry)
         return Parts(entry, Sight(veiled=foes_hidden(seat.table.campaign))), posts_of(db, campaign, number)
 
     parts, posts = await consult(interaction, job, write=True)
-    await _change_messages(interaction, parts, posts, "Deleted. Its rolls stay." if parts.entry.rolls else "Deleted.")
+    await _change_messages(interaction, parts, posts, "Deleted. Its rolls stay." if parts.speech.text else "Deleted.")
 
 
 async def _change_messages(interaction: Interaction, parts: Parts, posts: list[Posted], done: str) -> None:
@@ -90,31 +90,29 @@ async def _change_messages(interaction: Interaction, parts: Parts, posts: list[P
     await reply(interaction, Post([notice_embed(done)], private=True))
 
 
-async def _redraw(interaction: Interaction, parts: Parts, posts: list[Posted]) -> None:
+async def _redraw(interaction: Interaction, parts: Parts, posted: list[Posted]) -> None:
     """Make a post's messages match its text, which may now take more or fewer of them."""
-    bot, thread, first = interaction.client, thread_of(interaction), posts[0]
-    channel, hook = (
-        bot.get_partial_messageable(first.channel),
-        await webhook_for(interaction) if first.webhook else None,
-    )
-    wanted = parts.as_text() if first.webhook else [("", embeds) for embeds in parts.as_embeds()]
-    wanted = wanted if parts.speech.text else []
-    for post, (text, embeds) in zip(posts, wanted, strict=False):
+    bot, thread, first = interaction.client, thread_of(interaction), posted[0]
+    channel = bot.get_partial_messageable(first.channel)
+    hook = await webhook_for(interaction) if first.webhook else None
+    wanted = await parts.posts(interaction, webhook=first.webhook) if parts.speech.text else []
+    wanted = [allowed_version(interaction, post, webhook=first.webhook) for post in wanted]
+    for old, post in zip(posted, wanted, strict=False):
+        files = [upload.file() for upload in post.uploads]
+        edit = (
+            partial(hook.edit_message, old.message, thread=thread)
+            if hook
+            else channel.get_partial_message(old.message).edit
+        )
+        await edit(content=post.content, embeds=post.embeds, attachments=files)
+    for old in posted[len(wanted) :]:
         if hook:
-            await hook.edit_message(post.message, content=text, embeds=embeds, attachments=[], thread=thread)
+            await hook.delete_message(old.message, thread=thread)
         else:
-            await channel.get_partial_message(post.message).edit(content=text, embeds=embeds, attachments=[])
-    for post in posts[len(wanted) :]:
-        await (
-            hook.delete_message(post.message, thread=thread)
-            if hook
-            else channel.get_partial_message(post.message).delete()
-        )
-    await bot.database.jot(partial(drop_posts, posts=posts[len(wanted) :]))
-    for text, embeds in wanted[len(posts) :]:
-        message = (
-            await send_part(interaction, hook, parts.speech, text, embeds)
-            if hook
-            else (await channel.send(embeds=embeds)).id
-        )
-        await remember_posts(interaction, [replace(first, message=message)])
+            await channel.get_partial_message(old.message).delete()
+    await bot.database.jot(partial(drop_posts, posts=posted[len(wanted) :]))
+    for post in wanted[len(posted) :]:
+        if message := await (
+            send_part(interaction, hook, parts.speech, post) if hook else reply(interaction, post, apart=True)
+        ):
+            await remember_posts(interaction, [replace(first, message=message)])

@@ -34,10 +34,7 @@ async def _try(
             "files": [upload.file() for upload in version.uploads] or discord.utils.MISSING,
             "view": view or discord.utils.MISSING,
             "allowed_mentions": discord.AllowedMentions(
-                everyone=False,
-                roles=False,
-                replied_user=False,
-                users=[discord.Object(user) for user in dict.fromkeys(post.pings)],
+                everyone=False, roles=False, replied_user=False, users=[discord.Object(user) for user in post.pinged()]
             ),
         }
         try:

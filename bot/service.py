@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
+    read_message_history=True,
     send_messages=True,
     send_messages_in_threads=True,
     embed_links=True,

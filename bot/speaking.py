@@ -3,7 +3,7 @@
 import logging
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import discord
@@ -40,12 +40,7 @@ async def speak(action: Say, interaction: Interaction) -> None:
         hint = "Posted. To change it, hold or right-click the post and choose Apps."
         await reply(interaction, Post([notice_embed(hint)], private=True))
     else:
-        for embeds in parts.as_embeds():
-            post = (
-                await with_portrait(interaction, Post(embeds), parts.speech.portrait)
-                if parts.speech.portrait
-                else Post(embeds)
-            )
+        for post in await parts.posts(interaction, webhook=False):
             if (message := await reply(interaction, post)) is None:
                 raise RuleError(f"I could not post that here. It is saved as #{entry.number} in /log.")
             posts.append(Posted(message, campaign, entry.number, entry.place, False))
@@ -70,16 +65,19 @@ class Parts:
         embed = discord.Embed(description=fit(lines, 2_500), colour=COLOURS["plain"])
         return [embed.set_footer(text=f"#{self.entry.number}")] if lines else []
 
-    def as_text(self) -> list[tuple[str, list[discord.Embed]]]:
-        *first, last = split(spoken(self.entry.outcome), MESSAGE_LENGTH)
-        return [*((text, []) for text in first), (last, self.rolls())]
-
-    def as_embeds(self) -> list[list[discord.Embed]]:
-        texts, rolls = split(spoken(self.entry.outcome), _EMBED_LENGTH), self.rolls()
-        messages = [[discord.Embed(title=escape(self.speech.name), description=text)] for text in texts]
-        if rolls and len(texts[-1]) > _EMBED_LENGTH // 2:
-            return [*messages, rolls]
-        return [*messages[:-1], messages[-1] + rolls]
+    async def posts(self, interaction: Interaction, *, webhook: bool) -> list[Post]:
+        speech, rolls, title = self.speech, self.rolls(), escape(self.speech.name)
+        texts = split(spoken(self.entry.outcome), MESSAGE_LENGTH if webhook else _EMBED_LENGTH)
+        posts = [
+            Post(content=text) if webhook else Post([discord.Embed(title=title, description=text)]) for text in texts
+        ]
+        # A webhook's avatar must be an address, so an uploaded portrait goes beside the text instead.
+        if speech.portrait.startswith(UPLOADED) if webhook else speech.portrait:
+            first = replace(posts[0], embeds=posts[0].embeds or [discord.Embed(title=title)])
+            posts[0] = await with_portrait(interaction, first, speech.portrait)
+        if rolls and not webhook and len(texts[-1]) > _EMBED_LENGTH // 2:
+            return [*posts, Post(rolls)]
+        return [*posts[:-1], posts[-1].joined(Post(rolls))]
 
 
 def thread_of(interaction: Interaction) -> Any:
@@ -100,17 +98,16 @@ async def webhook_for(interaction: Interaction) -> discord.Webhook | None:
     return bot.webhooks[channel.id]
 
 
-async def send_part(
-    interaction: Interaction, hook: discord.Webhook, speech: Speech, text: str, embeds: list[discord.Embed]
-) -> int:
-    # An avatar must be an address, so an uploaded portrait goes beside the text instead.
-    post = Post(embeds)
-    if speech.portrait.startswith(UPLOADED) and interaction.app_permissions.attach_files:
-        post = await with_portrait(
-            interaction, Post([discord.Embed(title=escape(speech.name)), *embeds]), speech.portrait
-        )
+def allowed_version(interaction: Interaction, post: Post, *, webhook: bool) -> Post:
+    """A webhook's text is already at the limit, so its embeds cannot be folded into it."""
+    permissions = interaction.app_permissions | discord.Permissions(embed_links=webhook)
+    return next(post.versions(permissions))
+
+
+async def send_part(interaction: Interaction, hook: discord.Webhook, speech: Speech, post: Post) -> int:
+    post = allowed_version(interaction, post, webhook=True)
     message = await hook.send(
-        text,
+        post.content,
         username=speech.name,
         avatar_url=speech.portrait if speech.portrait.startswith("https:") else None,
         embeds=post.embeds,
@@ -130,8 +127,8 @@ async def _through_webhook(interaction: Interaction, parts: Parts) -> list[int]:
     hook = None
     try:
         if hook := await webhook_for(interaction):
-            for text, embeds in parts.as_text():
-                sent.append(await send_part(interaction, hook, parts.speech, text, embeds))
+            for post in await parts.posts(interaction, webhook=True):
+                sent.append(await send_part(interaction, hook, parts.speech, post))
     except UNDELIVERED as error:
         log.warning("A webhook post failed: %s, code %s", type(error).__name__, getattr(error, "code", 0))
         where = where_of(interaction)

@@ -2,19 +2,22 @@
 
 import asyncio
 import logging
+import re
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import discord
+
 from bot.actions import ShowEntry
 from bot.client import Interaction
 from bot.context import consult, in_time, on_private_screen
 from bot.embeds.outcomes import SECRET_ROLL, outcome_embed
 from bot.embeds.pages import BOARD_LENGTH, page_embed
-from bot.embeds.text import notice_embed
-from bot.post import Post, Upload
+from bot.embeds.text import clip, notice_embed
+from bot.post import MESSAGE_LENGTH, Post, Upload
 from bot.sending import UNDELIVERED, reply, send_to
 from rules.actions.base import Offer
 from rules.common.characters import UPLOADED
@@ -143,4 +146,10 @@ async def _mark_undone(interaction: Interaction, recorded: Recorded) -> None:
         for post in await bot.database.read(partial(posts_of, campaign=recorded.campaign, entry=row.id)):
             if not post.webhook:
                 with suppress(*UNDELIVERED):
-                    await bot.get_partial_messageable(post.channel).get_partial_message(post.message).edit(content=mark)
+                    await _mark(bot.get_partial_messageable(post.channel).get_partial_message(post.message), mark)
+
+
+async def _mark(message: discord.PartialMessage, mark: str) -> None:
+    """The mark goes above the post's own text, which is all of the post where embeds are not allowed."""
+    text = re.sub(r"^(↩ Undone|Restored) by #[0-9]+\n?", "", (await message.fetch()).content)
+    await message.edit(content=clip(f"{mark}\n{text}", MESSAGE_LENGTH))

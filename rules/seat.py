@@ -10,7 +10,7 @@ from rules.creature import Creature, creature_name
 from rules.dice.syntax import STATS
 from rules.errors import RuleError
 from rules.names import exactly, fold, is_named, pick
-from rules.records import Fight
+from rules.records import BattleMap, Fight
 from rules.ruleset import Ruleset
 from rules.settings import Setting, foes_hidden
 from rules.table import Table
@@ -157,6 +157,10 @@ class Seat:
         character = self.own_character()
         adrift = (fight for fight in self.table.fights if fight.place < 0)  # imported without its channel
         return (self.table.fight_of(character) if character else None) or next(adrift, None)
+
+    def map_here(self) -> BattleMap | None:
+        adrift = (chart for chart in self.table.maps if chart.place < 0)
+        return self.table.map_in(self.caller.place) or next(adrift, None)
 
     def stamped_fight(self, stamp: int) -> Fight:
         for fight in self.table.fights:

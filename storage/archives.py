@@ -67,6 +67,7 @@ class ArchivedEntry(Model):
 
 class CampaignArchive(_Archive):
     home: Id
+    uploaders: dict[str, Id] = Field(default_factory=dict)  # of the portraits, so that each can be erased by its own
     places: list[ArchivedPlace]
     records: list[ArchivedRecord]
     journal: list[ArchivedEntry]

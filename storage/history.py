@@ -111,11 +111,16 @@ def drop_posts(db: sqlite3.Connection, posts: Iterable[Posted]) -> None:
     db.executemany("DELETE FROM posts WHERE message = ?", [(post.message,) for post in posts])
 
 
+def _posted(db: sqlite3.Connection, condition: str, *values: int) -> list[Posted]:
+    found = db.execute(f"SELECT * FROM posts WHERE {condition} ORDER BY message", values)
+    return [
+        Posted(message, campaign, entry, channel, bool(webhook)) for message, campaign, entry, channel, webhook in found
+    ]
+
+
 def posts_of(db: sqlite3.Connection, campaign: int, entry: int) -> list[Posted]:
-    found = db.execute("SELECT * FROM posts WHERE campaign = ? AND entry = ? ORDER BY message", (campaign, entry))
-    return [Posted(*row) for row in found]
+    return _posted(db, "campaign = ? AND entry = ?", campaign, entry)
 
 
 def find_post(db: sqlite3.Connection, message: int) -> Posted | None:
-    found = db.execute("SELECT * FROM posts WHERE message = ?", (message,)).fetchone()
-    return Posted(*found) if found else None
+    return next(iter(_posted(db, "message = ?", message)), None)

@@ -4,6 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 
 from rules.actions.base import Action
+from rules.actions.campaign import Undo
 from rules.dice import Dice
 from rules.errors import RuleError
 from rules.games import OPEN_TABLE
@@ -27,6 +28,7 @@ class Receipt:
     at: int
     interaction: int | None = None
     tap: str | None = None
+    post: int | None = None  # the public message that was tapped
     campaign: int = NO_CAMPAIGN  # the one that a button was made for
 
 
@@ -60,6 +62,8 @@ def record_in(
     source = StoredSource(db, campaign)
     table = Table(source, source.last_number() + 1)
     _refuse_repeats(db, table, receipt)
+    if isinstance(action, Undo) and receipt.post:
+        _refuse_reused_number(db, campaign, action.entry, receipt.post)
     played = resolve(table, caller, action, dice)
     source.save(played.rows)
     append_entry(db, campaign, played.entry, receipt)
@@ -92,3 +96,10 @@ def _refuse_repeats(db: sqlite3.Connection, table: Table, receipt: Receipt) -> N
         for [number] in db.execute("SELECT number FROM journal WHERE tap = ?", (receipt.tap,)).fetchall():
             if not table.strikes.get(number):
                 raise RuleError(f"You have already used that button, for #{number}. Nothing was rolled again.")
+
+
+def _refuse_reused_number(db: sqlite3.Connection, campaign: int, number: int | None, post: int) -> None:
+    """After a backup is restored, numbers are given out again. Discord's ids are in time order, which shows it."""
+    query = "SELECT 1 FROM journal WHERE campaign = ? AND number = ? AND interaction > ?"
+    if db.execute(query, (campaign, number, post)).fetchone():
+        raise RuleError(f"That post's entry was lost when a backup was restored, and #{number} is now another.")

@@ -8,7 +8,7 @@ from rules.referee import Notice
 from rules.settings import nudge_seconds
 from rules.table import Table
 from rules.waits import chase, waits
-from storage.campaigns import address_of, load_table
+from storage.campaigns import Where, address_of, find_campaign, load_table
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def claim_reminder(db: sqlite3.Connection, now: int) -> Reminder | None:
             {"now": now, "delay": delay, "campaign": campaign, "key": key},
         )
         if chased := chase(table, key, again=bool(sent)):
-            subject, page, pings = chased
-            guild, home = address_of(db, campaign)
-            return Reminder(guild, campaign, home, Notice(subject.place, page, pings, subject.parent))
+            (subject, page, pings), (guild, home) = chased, address_of(db, campaign)
+            # A channel that has since been given another campaign has moved on.
+            if subject.place < 0 or find_campaign(db, Where(guild, subject.place, subject.parent)) == campaign:
+                return Reminder(guild, campaign, home, Notice(subject.place, page, pings, subject.parent))
     return None

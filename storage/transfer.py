@@ -15,19 +15,22 @@ from rules.records import Campaign
 from rules.shelf import Row, Snapshot
 from rules.table import Table
 from rules.text import quoted
-from storage.archives import (
-    CAMPAIGN_BYTES,
-    VERSION,
-    ArchivedPlace,
-    CampaignArchive,
-    describe_fault,
-    read_archive,
-    restore_portraits,
+from storage.archives import CAMPAIGN_BYTES, VERSION, ArchivedPlace, CampaignArchive, describe_fault, read_archive
+from storage.campaigns import (
+    NO_CAMPAIGN,
+    Where,
+    address_of,
+    channels_of,
+    create_campaign,
+    delete_campaign,
+    link_channel,
+    load_table,
+    own_campaign,
 )
-from storage.campaigns import NO_CAMPAIGN, Where, address_of, create_campaign, delete_campaign, load_table, own_campaign
 from storage.history import places_of
 from storage.reminders import sync_reminders
 from storage.source import StoredSource
+from storage.stash import save_portrait
 
 
 def export_campaign(db: sqlite3.Connection, campaign: int, channel: int) -> bytes:
@@ -38,9 +41,17 @@ def export_campaign(db: sqlite3.Connection, campaign: int, channel: int) -> byte
     places = [
         ArchivedPlace(id=place, parent=parent, private=private) for place, parent, private in places_of(db, campaign)
     ]
+    uploaders = dict(db.execute("SELECT digest, user FROM portraits WHERE campaign = ?", (campaign,)).fetchall())
     home = address_of(db, campaign)[1] or channel
     shell = CampaignArchive(
-        format="alarum-campaign", version=VERSION, portraits=portraits, home=home, places=places, records=[], journal=[]
+        format="alarum-campaign",
+        version=VERSION,
+        portraits=portraits,
+        uploaders=uploaders,
+        home=home,
+        places=places,
+        records=[],
+        journal=[],
     )
     records = db.execute(
         "SELECT kind, id, version, data FROM records WHERE campaign = ? ORDER BY kind, id", (campaign,)
@@ -70,7 +81,7 @@ class Arrival:
     places: list[tuple[int, int | None, bool]]
     rows: list[tuple[str, Row]]
     journal: Sequence[tuple[int, int, int, int, str, str]]
-    portraits: dict[str, bytes]
+    portraits: list[tuple[int, bytes]]
 
 
 class _Addresses(dict[int, int]):
@@ -131,19 +142,25 @@ def prepare_import(data: bytes, channel: int, parent: int | None, private: bool)
             places.append(
                 (addresses[place.id], (parent or channel) if anchor == archive.home else anchor, place.private)
             )
-    return Arrival(table.campaign, places, rows, journal, archive.portraits)
+    portraits = [(archive.uploaders.get(digest, 0), image) for digest, image in archive.portraits.items()]
+    return Arrival(table.campaign, places, rows, journal, portraits)
 
 
-def store_import(db: sqlite3.Connection, where: Where, arrival: Arrival, user: int, now: int) -> int | None:
+def store_import(db: sqlite3.Connection, where: Where, arrival: Arrival, now: int) -> int | None:
     """Give the channel this campaign, in place of one that has not been played. Says when a reminder is due."""
+    linked = []
     if (old := own_campaign(db, where.channel)) and not StoredSource(db, old).last_number():
+        linked = [channel for channel in channels_of(db, old) if channel != where.channel]
         delete_campaign(db, old)
     campaign = create_campaign(db, where.guild, where.channel, arrival.campaign)
+    for channel in linked:
+        link_channel(db, campaign, channel)
     StoredSource(db, campaign).save(arrival.rows)
     db.executemany("INSERT OR IGNORE INTO places VALUES (?, ?, ?, ?)", ((campaign, *place) for place in arrival.places))
     db.executemany(
         "INSERT INTO journal (campaign, number, at, user, place, audience, entry) VALUES (?, ?, ?, ?, ?, ?, ?)",
         ((campaign, *entry) for entry in arrival.journal),
     )
-    restore_portraits(db, campaign, arrival.portraits, user)
+    for user, image in arrival.portraits:
+        save_portrait(db, campaign, user, image)
     return sync_reminders(db, campaign, load_table(db, campaign), now)

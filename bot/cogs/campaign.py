@@ -193,7 +193,7 @@ class Campaigns(Cog):
 
         def store(db: sqlite3.Connection, campaign: int, seat: Seat) -> int | None:
             check(db, campaign, seat)
-            return store_import(db, where, arrival, seat.caller.user, at)
+            return store_import(db, where, arrival, at)
 
         await consult(interaction, check)
         data, at = await read_upload(interaction, file, CAMPAIGN_BYTES), now()

@@ -16,7 +16,8 @@ from bot.play import perform, show_post
 from bot.post import Post
 from bot.sending import reply, send_to
 from rules.actions.base import Offer
-from storage.privacy import export_member, forget_member
+from storage.erasure import forget_in_campaign, forget_outside_campaigns
+from storage.privacy import campaigns_with, export_member
 
 
 def _scope(interaction: Interaction) -> str:
@@ -38,7 +39,7 @@ class Privacy(Cog):
     async def forget(self, interaction: Interaction) -> None:
         warning = (
             f"This erases your characters, your entries and your saved rolls in {_scope(interaction)}, for good. "
-            "In those campaigns, nothing from before can be undone afterwards. Messages already in Discord stay."
+            "Entries that involved you can no longer be undone. Messages already in Discord stay."
         )
         await reply(
             interaction,
@@ -48,9 +49,13 @@ class Privacy(Cog):
 
 @perform.register
 async def forget_me(action: ForgetMe, interaction: Interaction) -> None:
-    bot, guild = interaction.client, interaction.guild_id or 0
-    job = partial(forget_member, guild=guild, user=interaction.user.id, dice=bot.dice, now=now())
-    departures = await in_time(interaction, bot.database.transact(job, guild))
+    bot, guild, user = interaction.client, interaction.guild_id or 0, interaction.user.id
+    campaigns = await consult(interaction, lambda db, _campaign, _seat: campaigns_with(db, guild, user), slow=True)
+    await in_time(interaction, bot.database.transact(partial(forget_outside_campaigns, guild=guild, user=user), guild))
+    departures = []
+    for campaign in campaigns:  # a transaction each, so that other tables get their turn in between
+        job = partial(forget_in_campaign, campaign=campaign, user=user, dice=bot.dice, now=now())
+        departures.append(await in_time(interaction, bot.database.transact(job, guild)))
     await show_post(interaction, Post([notice_embed(f"Your data in {_scope(interaction)} is erased.")], private=True))
     await bot.database.flush()
     for server, recorded in departures:  # a fight that was waiting for them has moved on

@@ -28,14 +28,14 @@ class Right(Enum):
 
 def between(low: int, high: int) -> AfterValidator:
     def check(number: int, info: ValidationInfo) -> int:
-        return within(number, str(info.field_name), low, high)
+        return within(number, f"The {info.field_name} option", low, high)
 
     return AfterValidator(check)
 
 
 def at_most(length: int) -> AfterValidator:
     def check(text: str, info: ValidationInfo) -> str:
-        return clean_text(text, f"the {info.field_name} text", length)
+        return clean_text(text, f"the {info.field_name} option", length)
 
     return AfterValidator(check)
 

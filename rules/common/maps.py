@@ -16,13 +16,13 @@ from rules.tokens import map_picture, move_token, place_automatically, require_f
 
 
 def current_map(scene: Scene) -> BattleMap:
-    if chart := scene.table.map_in(scene.caller.place):
+    if chart := scene.map_here():
         return chart
     raise RuleError("There is no map in this channel. /map set lays one out.")
 
 
 def set_map(scene: Scene, action: SetMap) -> None:
-    table, old = scene.table, scene.table.map_in(scene.caller.place)
+    table, old = scene.table, scene.map_here()
     if not action.layout:
         hint = ". floor  # wall  ^ difficult  ~ water  + climb"
         blank = Blank(

@@ -11,7 +11,7 @@ from rules.outcome import Noted, Outcome, Rolled, Tone
 from rules.requests import ask, choice, count_as_answer
 from rules.scene import Scene
 from rules.seat import NEW_CHARACTER, PARTY
-from rules.text import listed
+from rules.text import listed, within
 
 _LUCK = ("very bad", "bad", "bad", "mixed", "good", "very good")
 
@@ -82,6 +82,7 @@ def ask_for_roll(scene: Scene, action: AskForRoll) -> None:
     creatures = scene.find_all(action.who or PARTY)
     if any(creature.secret for creature in creatures):
         raise RuleError("A secret foe cannot be asked in public. Roll for it with /roll save.")
+    within(len(creatures), "The number asked at once", 1, limits.COMBATANTS)
     wanted: Action
     if action.roll == "luck":
         wanted, what = Luck(secret=action.secret), "luck roll"

@@ -66,7 +66,7 @@ class _Rewind:
     def revert(self, entry: Entry, depth: int = 0) -> None:
         table = self.scene.table
         if entry.sealed:
-            raise RuleError(f"#{entry.number} is from before a member erased their data, so it cannot be undone.")
+            raise RuleError(f"#{entry.number} involved a member who has erased their data, so it cannot be undone.")
         if len(self.entries) + depth >= limits.REWIND:
             raise RuleError(
                 f"More than {limits.REWIND} later entries build on that one. Correct it with /gm set instead."
@@ -140,6 +140,8 @@ def _report(scene: Scene, before: Table, entries: Sequence[Entry]) -> None:
             scene.offers += request_offers(request)
         old, new = before.creatures.get(record_id), table.creatures.get(record_id)
         if kind != "creature" or old is None or new is None or old.secret or new.secret:
+            continue
+        if (old.private or new.private) and new.place != scene.caller.place:
             continue
         scene.mention(new)
         if new.foe and old.health != new.health:

@@ -6,7 +6,7 @@ import string
 from rules.dice.syntax import STATS
 
 # Character for character, so that a position in the result is a position in what was typed.
-PLAIN = str.maketrans(string.ascii_uppercase + "−–—‑×÷∗’", string.ascii_lowercase + "----x/*'")
+PLAIN = str.maketrans(string.ascii_uppercase + "−–—‑‐‒×÷∗’＋", string.ascii_lowercase + "------x/*'+")
 
 _LETTER = r"[^\W\d_]"
 # "kh" is a modifier in "4d6kh" and "4d6khx2", but not in "d20 khan".
@@ -45,4 +45,5 @@ HIDDEN_ROLL = re.compile(
     rf"(?<!{_LETTER})(?:d[0-9%]|[0-9]\s*d\s*[0-9f]|{_EDGE}"
     rf"|(?:k[hl]?|[dp][hl]|r[or]?|e|min?|max?|cs|x)[<>=]*[0-9]|(?:k[hl]|d[hl])(?!{_LETTER}))"
     rf"|[+*/<>=≥≤-]\s*(?:[0-9]|\(\s*[0-9])|[+-]\s*{_STAT}"
+    r"|\b(?:plus|minus|times|keep|drop|reroll|explode)\s+(?:the\s+)?(?:[0-9]|highest|lowest)"
 )

@@ -3,8 +3,11 @@
 import codecs
 import gzip
 import json
+import re
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from storage.backups import check
 
@@ -139,3 +142,39 @@ async def test_a_spreadsheet_goes_into_the_catalogue_whole_or_not_at_all(d20):
     assert "Eel knife (d4) · 3 coin" in (await d20.gm.do("item list", who="catalogue")).private
     await d20.gm.do("undo", entry=4)
     assert "Eel knife" not in await d20.gm.suggestions("item add", "name", "eel")
+
+
+async def test_forgetting_takes_what_the_gm_repeated_and_leaves_what_is_other_peoples(gauntlet):
+    ann, bob, gm = gauntlet.ann, gauntlet.bob, gauntlet.gm
+    await gm.do("monster", count=2, str=9, hp=9)
+    await ann.do("character edit", name="Will")
+    await ann.do("attack", 1, target="Rat 1", say="a quokka cry")
+    await gm.do("gm fix", target="Rat 2")
+    await gm.do("gm reveal", entry=(await ann.do("r", 1, dice="d6 # quokka", secret=True)).entry)
+    await gm.tap(await ann.tap(await ann.do("undo", reason="quokka"), "Ask the GM"), "It stands")
+    await bob.do("say", text="Will you open the door?")
+    dropped = await bob.do("item drop", item="Lantern")
+    await ann.tap(await ann.do("privacy forget"), "Erase")
+    assert not re.search(b"quokka|Sigrid", everything_stored(gauntlet))
+    assert "Will you open the door?" in (await bob.do("log")).private
+    assert "Undone" in (await bob.tap(dropped, "Undo")).public
+
+
+async def test_an_imported_portrait_still_belongs_to_its_uploader(gauntlet):
+    photo, room = BytesIO(), gauntlet.add_channel("copy")
+    Image.new("RGB", (8, 8)).save(photo, "PNG")
+    await gauntlet.ann.do("character edit", image=("a.png", photo.getvalue()))
+    await gauntlet.gm.do("campaign import", file=("x.json", await exported(gauntlet.gm)), where=room)
+    await gauntlet.gm.tap(await gauntlet.gm.do("privacy forget"), "Erase")
+    [post] = [m for m in (await gauntlet.ann.do("say", text="Hm", where=room)).messages if m.attachments]
+    assert (await gauntlet.ann.submit(await gauntlet.ann.menu("Edit post", post), text="Aha")).attachments
+    await gauntlet.ann.tap(await gauntlet.ann.do("privacy forget"), "Erase")
+    assert b"WEBP" not in everything_stored(gauntlet)
+
+
+async def test_the_open_tables_private_thread_stays_private_through_an_export_made_in_it(server):
+    den = await server.add_thread(server.gm, private=True)
+    await server.gm.do("r", 1, dice="d6 # aside", where=den)
+    data = await (await server.gm.do("campaign export", where=den)).file()
+    await server.gm.do("campaign import", file=("x.json", data))
+    assert "aside" not in (await server.bob.do("log")).private

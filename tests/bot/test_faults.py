@@ -188,7 +188,7 @@ async def test_a_running_bot_is_healthy_alone_and_backed_up_then_stops_cleanly(d
     assert (await alarum(tmp_path, *CLI, "restore", "copy.db"))[1].startswith("Restored copy.db.")
     log = (tmp_path / "bot.log").read_text()
     assert re.search(
-        r"authorize\?client_id=900.*permissions=275414830080\n.*Ready in 1 servers.*Stopped", log, re.DOTALL
+        r"authorize\?client_id=900.*permissions=275414895616\n.*Ready in 1 servers.*Stopped", log, re.DOTALL
     )
     assert not re.search(f"{TOKEN}|interaction.secret|private thought|Ada|Traceback", log)
     assert len(list((tmp_path / "backups").glob("*daily*"))) == 1

@@ -130,7 +130,7 @@ async def test_dice_odds_and_rules_work_in_a_dm_and_the_rest_says_why_not(server
         ("item give", {"item": "Manacles", "to": "Bruni", "quantity": 2}, "only Manacles"),
         ("encourage", {"target": "Bruni"}, "The nearest thing is /attack with mode enhanced"),
         ("shop buy", {"item": "Rope"}, "Gauntlet has no rule for that"),
-        ("undo", {"entry": 2**50}, "entry must be from 1"),
+        ("undo", {"entry": 2**50}, "The entry option must be from 1"),
     ],
 )
 async def test_a_mistake_gets_a_private_reply_and_changes_nothing(gauntlet, command, options, cause):

@@ -103,6 +103,8 @@ async def test_a_private_threads_foe_and_fight_are_known_only_there(gauntlet):
     await gauntlet.gm.do("monster", name="Lurker", str=9, hp=3, where=den)
     await gauntlet.gm.do("fight start", who="Lurker, Bruni", where=den)
     assert list(await gauntlet.ann.suggestions("attack", "target")) == ["Bruni"]
+    wound = await gauntlet.gm.do("gm damage", who="Lurker", amount="1", where=den)
+    assert "Lurker" not in (await gauntlet.gm.do("undo", entry=wound.entry)).public.partition("Undone: ")[2]
     outside = await gauntlet.ann.do("attack", target="Bruni")
     assert "private thread" in (await gauntlet.ann.tap(outside, "Join the fight")).refusal
 

@@ -1,4 +1,7 @@
+import discord
 import pytest
+
+from storage.backups import back_up, restore
 
 
 @pytest.fixture
@@ -91,3 +94,19 @@ async def test_a_button_from_the_open_table_does_not_act_on_a_later_campaign(ser
     await server.gm.do("campaign start", name="New", ruleset="gauntlet")
     await server.gm.do("monster", str=3, hp=3)
     assert "no longer plays" in (await server.gm.tap(old, "Undo")).refusal
+
+
+async def test_an_undo_button_from_before_a_restore_does_not_take_a_newer_entry(gauntlet, tmp_path):
+    back_up(gauntlet.settings.database, tmp_path / "copy.db")
+    lost = await gauntlet.gm.do("monster", str=3, hp=3)
+    await gauntlet.bots[-1].database.close()
+    restore(gauntlet.settings.database, tmp_path / "copy.db", gauntlet.env.now())
+    await gauntlet.restart()
+    await gauntlet.gm.do("gm damage", who="Sigrid", amount="1")
+    assert "backup was restored" in (await gauntlet.gm.tap(lost, "Undo")).refusal
+
+
+async def test_marking_a_plain_text_post_keeps_its_text(server):
+    room = server.add_channel("bare", overwrites={server.guild.me: discord.PermissionOverwrite(embed_links=False)})
+    await server.ann.do("monster", str=3, hp=3, where=room)
+    assert "↩ Undone by #2\nMonster appears" in (await server.ann.do("undo", where=room)).public

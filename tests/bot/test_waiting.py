@@ -39,6 +39,13 @@ async def test_a_reminder_for_a_shut_thread_goes_once_to_its_channel(gauntlet, s
     assert "over" in (await gauntlet.gm.tap(await gauntlet.gm.do("fight end"), "End the fight with Sigrid")).public
 
 
+async def test_a_fight_left_behind_by_a_new_campaign_sends_no_reminders(server):
+    await server.gm.do("monster", str=3, hp=3)
+    await server.gm.do("fight start")
+    await server.gm.do("campaign start", name="New", ruleset="d20")
+    assert (await server.wait(72)).messages == []
+
+
 async def test_a_forum_post_has_its_forums_campaign_and_its_own_fight(gauntlet):
     forum = gauntlet.guild.create_forum_channel("scenes")
     await gauntlet.gm.do("campaign link", channel=forum)

@@ -90,6 +90,8 @@ def test_the_working_shows_how_the_roll_was_read(text, faces, working):
         ("d20 stealth with advantage", "put #"),
         ("(4d6) kh3", "put #"),
         ("d20 5", "put #"),
+        ("d20+5 minus 2", "put #"),
+        ("4d6 drop lowest", "put #"),
         ("d6*1.5", "cannot read"),
         ("3d6!p", "cannot read"),
         ("3d6 !", "cannot read"),
