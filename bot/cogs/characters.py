@@ -31,10 +31,7 @@ from storage.archives import CHARACTER_BYTES, export_character, read_character, 
 from storage.stash import digest_of, save_portrait
 
 Kin = Annotated[str | None, Suggested(suggestions.of_the_game("kin"))]
-StarterWeapon = Annotated[
-    str | None,
-    Suggested(lambda seat, _: [i.name for i in seat.game.catalogue if i.attacks and "ac" in seat.game.numbers]),
-]
+StarterWeapon = Annotated[str | None, Suggested(suggestions.of_the_game("weapon"))]
 _PORTRAIT_BYTES = 10_000_000
 
 

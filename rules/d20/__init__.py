@@ -70,7 +70,11 @@ D20 = Ruleset(
     catalogue=characters.CATALOGUE,
     stats=characters.STATS,
     modes=("advantage", "disadvantage"),
-    suggestions={"action": list(acts.ACTS), "part": get_args(Part)},
+    suggestions={
+        "action": list(acts.ACTS),
+        "part": get_args(Part),
+        "weapon": [item.name for item in characters.CATALOGUE if item.attacks],
+    },
     numbers=("ac", "speed", "slots", "injury", "points", "attack", "range"),
     statuses={"up": "up", "dying": "knocked out", "stable": "out cold", "dead": "dead"},
     bag_slots=10,

@@ -122,6 +122,12 @@ async def test_a_committed_roll_is_told_once_whatever_discord_answers(discord_ap
     assert (tmp_path / "bot.log").read_text().count("could not be posted anywhere") == 2
 
 
+async def test_a_refused_attachment_is_sent_again_as_text(discord_api, process):
+    assert (await discord_api.ask("map set", layout="3x3")).data["attachments"]
+    discord_api.faults["callback"].append((403, 50013))
+    assert "Wall on C2" in (await discord_api.ask("map show")).text
+
+
 async def test_a_dropped_gateway_is_resumed(discord_api, process):
     discord_api.connected.clear()
     await discord_api.socket.close(code=4000)

@@ -110,3 +110,9 @@ async def test_marking_a_plain_text_post_keeps_its_text(server):
     room = server.add_channel("bare", overwrites={server.guild.me: discord.PermissionOverwrite(embed_links=False)})
     await server.ann.do("monster", str=3, hp=3, where=room)
     assert "↩ Undone by #2\nMonster appears" in (await server.ann.do("undo", where=room)).public
+
+
+async def test_an_undo_that_would_leave_two_creatures_with_one_name_is_refused(gauntlet):
+    retired = await gauntlet.ann.do("character retire")
+    await gauntlet.bob.do("character edit", name="Sigrid")
+    assert "two creatures would be called Sigrid" in (await gauntlet.ann.tap(retired, "Undo")).refusal

@@ -245,3 +245,21 @@ def test_when_nobody_is_left_standing_the_gm_chooses(table):
     assert "Nobody is left standing" in table.play(GM, Damage(who="party", amount="5"), 20, 20)
     table.tap(GM, "They come round later")
     assert [(table[name].status, table[name].hp, table[name].turn) for name in ("Ada", "Bo")] == [("up", 1, None)] * 2
+
+
+@pytest.mark.parametrize(
+    ("cost", "effects"), [("The eye of the gods", ["watched by the gods"]), ("Worse", []), ("Nothing", [])]
+)
+def test_the_other_costs_of_a_failed_spell_leave_wil_alone(table, cost, effects):
+    table.play(ANN, Attack(weapon="Blast"), 1)
+    table.play(ANN, Attack(weapon="Blast"), 20)
+    table.tap(GM, cost)
+    assert (table.effects("Ada"), table["Ada"].current("wil")) == (effects, 10)
+
+
+def test_a_tap_on_use_asks_what_and_on_whom(table):
+    table.play(GM, Damage(who="Bo", amount="3"))
+    assert table.refusal(ANN, Use(), tapped=True) == "Use what?"
+    assert table.refusal(ANN, table.offers["Cure"], tapped=True) == "On whom?"
+    assert "would be wasted" in table.refusal(ANN, Use(item="Cure"))
+    assert "Bo HP 1 → 4" in table.play(ANN, Use(item="Cure", target="Bo"))
