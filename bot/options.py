@@ -121,7 +121,7 @@ Line = str | None
 GAME_CHOICES = [app_commands.Choice(name=name, value=name) for name in GAMES]
 
 SHARED_OPTIONS = {
-    "who": "Another of your characters; for the GM, anyone",
+    "who": "Act as a different character of yours; a GM can name anyone",
     "say": "A line in character",
     "target": "Who it is aimed at",
     "weapon": "What to attack with, if not your usual weapon",

@@ -33,7 +33,7 @@ def is_named(name: str, things: Iterable[T], key: Callable[[T], str] = str) -> b
 
 
 def pick(name: str, things: Iterable[T], missing: str, key: Callable[[T], str] = str) -> T:
-    """An exact name wins and a unique prefix works. A near miss is offered, never guessed.
+    """Take the exact name, or else the only one that starts this way. Anything looser is only suggested.
 
     `missing` opens the refusal, with {} where the name goes.
     """

@@ -125,7 +125,5 @@ def _offer_end_of_turn(scene: Scene) -> None:
         return
     if actor.acting:
         scene.offer("End turn", Pass(who=actor.ref, stamp=fight.opened), primary=True)
-    if not isinstance(scene.action, Pass) and scene.action.stamp is None:
-        return
-    if scene.caller.tapped and any(map(scene.controls, scene.table.awaited(fight))):
+    if scene.action.stamp is not None and any(map(scene.controls, scene.table.awaited(fight))):
         scene.then = TurnScreen(stamp=fight.opened)

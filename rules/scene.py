@@ -1,4 +1,4 @@
-"""What a rule works with: the table, the dice, and the outcome so far."""
+"""One action in progress: a member's seat, plus dice to roll and a place to report what happens."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -76,7 +76,7 @@ class Acting(Cog):
     async def escape(self, interaction: Interaction, mode: Mode = None, who: Who = None, say: Line = None) -> None:
         await play(interaction, Escape(mode=mode, who=who, say=say))
 
-    @command(description="Goad a foe into attacking you.")
+    @command(description="Draw a foe's attacks onto yourself.")
     async def taunt(
         self,
         interaction: Interaction,

@@ -25,7 +25,7 @@ class Speaking(Cog):
     @command(description="Post as your character. With no text, opens a form for a long post.")
     @app_commands.describe(
         text="What they say and do; rolls go in double brackets, like [[d20+2]]",
-        who="Another of your characters; for the GM, any name",
+        who="Speak as a different character of yours; a GM can use any name",
     )
     async def say(self, interaction: Interaction, text: str | None = None, who: Speaker = None) -> None:
         interaction.extras["unsent"] = text

@@ -27,7 +27,7 @@ def _address(scene: Scene, actor: Creature, action: Shouted, likely: Sequence[Cr
 
 
 def _sway(scene: Scene, actor: Creature, action: Shouted, verb: str) -> Creature | None:
-    """Charisma against Charisma; the target, if it loses. It wins ties, and only the actor's naturals count."""
+    """Charisma against Charisma; the target, if it loses. A tie resists, and its own 1 or 20 is just a number."""
     target = _address(scene, actor, action)
     rolled, edge = attempt(scene, actor, "cha", action.mode)
     resisted = roll_d20(scene, f"resistance of {target.name}", bonus(target, "cha") + target.modifier(Mod.SAVES))

@@ -65,7 +65,7 @@ def taunt(scene: Scene, action: Taunt) -> None:
     actor, target = _begin(scene, action)
     if _overcomes(scene, actor, target, "wil", "taunt"):
         apply_effect(scene, target, Effect(name="taunted", taunter=actor.id, ends=["attack", "fight"]))
-        scene.note("Its next attack on anyone else is impaired.")
+        scene.note("It will be impaired the first time that it turns on someone else.")
 
 
 def escape(scene: Scene, action: Escape) -> None:
