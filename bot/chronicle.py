@@ -4,7 +4,6 @@ import re
 import sqlite3
 from datetime import UTC, datetime
 from itertools import groupby
-from typing import Any
 
 import discord
 
@@ -27,25 +26,24 @@ from rules.errors import RuleError
 from rules.fairness import fairness_page
 from rules.outcome import Outcome
 from rules.seat import Seat
-from rules.settings import foes_hidden
 from rules.sight import Sight
 from rules.text import when, within
 from rules.waits import wanted_of
 from storage.history import Logged, Reader, d20_faces, last_entry_by, read_entries
 
 _PAGE, _RECAP = 8, 12
-_DETAIL = 330
+_PAGE_DETAIL, _RECAP_DETAIL = 260, 130
 
 
-def _as_seen(logged: Logged, reader: Reader, veiled: bool) -> tuple[Outcome, Sight]:
+def _as_seen(logged: Logged, reader: Reader) -> tuple[Outcome, Sight]:
     entry = logged.entry
     insider = reader.is_gm or entry.user == reader.user
     outcome = entry.outcome if insider or entry.outcome.audience == "all" else SECRET_ROLL
-    return outcome, Sight(veiled=veiled and not reader.is_gm, private=insider)
+    return outcome, Sight(veiled=reader.veiled, private=insider)
 
 
-def _summary(guild: int | None, logged: Logged, reader: Reader, veiled: bool, detail: int) -> str:
-    (outcome, sight), entry = _as_seen(logged, reader, veiled), logged.entry
+def _summary(guild: int | None, logged: Logged, reader: Reader, detail: int) -> str:
+    (outcome, sight), entry = _as_seen(logged, reader), logged.entry
     link = f"https://discord.com/channels/{guild}/{entry.place}/{logged.message}"
     number = f"[#{entry.number}]({link})" if logged.message else f"#{entry.number}"
     headline = escape(clip(outcome.headline, 100))
@@ -55,21 +53,20 @@ def _summary(guild: int | None, logged: Logged, reader: Reader, veiled: bool, de
     return "\n".join([f"{first} <t:{logged.at}:R>", *([fit(lines, detail)] if lines and not logged.undone else [])])
 
 
-def _read(db: sqlite3.Connection, seat: Seat, reader: Reader, who: str | None, **span: Any) -> list[Logged]:
-    return list(read_entries(db, reader, creature=seat.look_up(who).id if who else None, **span))
-
-
 @perform.register
 async def show_log(query: ShowLog, interaction: Interaction) -> None:
     reader = await reader_for(interaction)
 
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> Post:
-        found = _read(db, seat, reader, query.who, before=query.before, limit=_PAGE + 1)
-        shown, veiled = found[:_PAGE], foes_hidden(seat.table.campaign)
-        lines = [_summary(interaction.guild_id, each, reader, veiled, _DETAIL - 70) + "\n" for each in reversed(shown)]
+        about = seat.look_up(query.who) if query.who else None
+        found = list(
+            read_entries(db, reader, creature=about.id if about else None, before=query.before, limit=_PAGE + 1)
+        )
+        shown = found[:_PAGE]
+        lines = [_summary(interaction.guild_id, each, reader, _PAGE_DETAIL) + "\n" for each in reversed(shown)]
         offers = [Offer("Earlier", query.but(before=shown[-1].entry.number))] if len(found) > _PAGE else []
         offers += when(query.before, Offer("Latest", query.but(before=None)))
-        title = f"Log: {escape(seat.look_up(query.who).name if query.who else seat.table.campaign.name)}"
+        title = f"Log: {escape((about or seat.table.campaign).name)}"
         return Post([markup_embed(title, lines or ["Nothing has happened yet."])], offers, private=True)
 
     await show_post(interaction, await consult(interaction, job, slow=True))
@@ -83,7 +80,7 @@ async def show_entry(query: ShowEntry, interaction: Interaction) -> None:
         logged = next(read_entries(db, reader, after=number - 1, before=number + 1), None)
         if logged is None:
             raise RuleError(f"There is no entry #{number} that you can see.")
-        outcome, sight = _as_seen(logged, reader, foes_hidden(seat.table.campaign))
+        outcome, sight = _as_seen(logged, reader)
         if outcome is SECRET_ROLL:
             raise RuleError("That roll is secret: only its roller and the GM can see it.")
         embed = outcome_embed(outcome, sight, f"#{number}{' · undone' if logged.undone else ''}")
@@ -99,9 +96,9 @@ async def show_recap(interaction: Interaction) -> None:
     reader = await reader_for(interaction)
 
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> Post:
-        found = _read(db, seat, reader, None, after=last_entry_by(db, campaign, reader.user), limit=_RECAP + 1)
-        shown, veiled = found[:_RECAP], foes_hidden(seat.table.campaign)
-        lines = [_summary(interaction.guild_id, each, reader, veiled, 130) for each in reversed(shown)]
+        found = list(read_entries(db, reader, after=last_entry_by(db, campaign, reader.user), limit=_RECAP + 1))
+        shown = found[:_RECAP]
+        lines = [_summary(interaction.guild_id, each, reader, _RECAP_DETAIL) for each in reversed(shown)]
         wanted, offers = wanted_of(seat, reader.places)
         if len(found) > _RECAP:
             lines.insert(0, "There is more before these: tap Earlier.")
@@ -117,9 +114,9 @@ async def send_transcript(interaction: Interaction, who: str | None) -> None:
     reader = await reader_for(interaction)
 
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[str, bytes]:
-        name, veiled = seat.table.campaign.name, foes_hidden(seat.table.campaign)
+        name = seat.table.campaign.name
         entries = read_entries(db, reader, creature=seat.look_up(who).id if who else None)
-        blocks = [(datetime.fromtimestamp(each.at, UTC).date(), _markdown(each, reader, veiled)) for each in entries]
+        blocks = [(datetime.fromtimestamp(each.at, UTC).date(), _markdown(each, reader)) for each in entries]
         parts = [f"# {_inert(escape(name))}"]
         for day, days_blocks in groupby(reversed(blocks), key=lambda block: block[0]):
             parts += [f"## {day}", *(block for _, block in days_blocks)]
@@ -129,8 +126,8 @@ async def send_transcript(interaction: Interaction, who: str | None) -> None:
     await hand_over_file(interaction, "The story so far, as far as you can see it.", file_name(name, "md"), data)
 
 
-def _markdown(logged: Logged, reader: Reader, veiled: bool) -> str:
-    outcome, sight = _as_seen(logged, reader, veiled)
+def _markdown(logged: Logged, reader: Reader) -> str:
+    outcome, sight = _as_seen(logged, reader)
     parts = [f"**#{logged.entry.number} {escape(outcome.headline)}**{' (undone)' if logged.undone else ''}"]
     if outcome.speech:  # its emphasis stays, but not its links or pictures
         parts.append(

@@ -6,9 +6,12 @@ from io import BytesIO
 
 import discord
 
-from bot.embeds.text import clip, escape
+from bot.embeds.pages import PAGE_LENGTH, page_embed
+from bot.embeds.text import clip, escape, notice_embed
 from rules import limits
 from rules.actions.base import Offer
+from rules.outcome import Tone
+from rules.referee import Notice
 
 MESSAGE_LENGTH = 2_000
 
@@ -82,3 +85,12 @@ class Post:
         if embeds and plain.embeds:
             yield plain
         yield plain.as_text()
+
+
+def aside(text: str, tone: Tone = "plain", offers: Sequence[Offer] = ()) -> Post:
+    """A few words for the caller alone."""
+    return Post([notice_embed(text, tone)], offers, private=True)
+
+
+def notice_post(notice: Notice, length: int = PAGE_LENGTH) -> Post:
+    return Post([page_embed(notice.page, length)], notice.page.offers, pings=notice.pings)

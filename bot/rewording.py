@@ -9,9 +9,8 @@ import discord
 from bot.actions import EditPost
 from bot.client import Interaction
 from bot.context import consult, in_time
-from bot.embeds.text import notice_embed
 from bot.play import perform
-from bot.post import Post
+from bot.post import aside
 from bot.sending import UNDELIVERED, reply
 from bot.speaking import Parts, allowed_version, send_part, thread_of, webhook_for
 from bot.telling import remember_posts
@@ -26,9 +25,7 @@ from rules.sight import Sight
 from storage.history import Posted, drop_posts, find_post, posts_of, rewrite_entry
 
 
-def _own_post(
-    db: sqlite3.Connection, campaign: int, seat: Seat, number: int, *, or_gm: bool = False
-) -> tuple[Entry, Speech]:
+def _own_post(seat: Seat, number: int, *, or_gm: bool = False) -> tuple[Entry, Speech]:
     entry = seat.table.source.entry(number)
     if entry is None or entry.outcome.speech is None:
         raise RuleError("That works only on a post made with /say.")
@@ -52,7 +49,7 @@ async def edit_post(action: EditPost, interaction: Interaction) -> None:
     interaction.extras["unsent"] = action.text
 
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[Parts, list[Posted]]:
-        entry, speech = _own_post(db, campaign, seat, action.entry)
+        entry, speech = _own_post(seat, action.entry)
         if action.text is None:
             raise FormNeeded(
                 "Edit post",
@@ -71,7 +68,7 @@ async def delete_post(interaction: Interaction, number: int) -> None:
     """The words go. Any rolls stay, so that deleting is no way to hide one."""
 
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[Parts, list[Posted]]:
-        entry, speech = _own_post(db, campaign, seat, number, or_gm=True)
+        entry, speech = _own_post(seat, number, or_gm=True)
         rolls = " ".join(found[0] for found in INLINE_ROLL.finditer(speech.text))
         entry.outcome.speech = speech.model_copy(update={"text": rolls, "deleted": True})
         entry.outcome.headline = f"{speech.name}'s post was deleted"
@@ -87,7 +84,7 @@ async def _change_messages(interaction: Interaction, parts: Parts, posts: list[P
         await in_time(interaction, _redraw(interaction, parts, posts))
     except UNDELIVERED:
         done = "The change is in /log, but Discord would not let me change the post itself."
-    await reply(interaction, Post([notice_embed(done)], private=True))
+    await reply(interaction, aside(done))
 
 
 async def _redraw(interaction: Interaction, parts: Parts, posted: list[Posted]) -> None:

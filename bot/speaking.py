@@ -11,9 +11,9 @@ import discord
 from bot.client import Interaction
 from bot.context import in_time, where_of
 from bot.embeds.outcomes import outcome_lines, spoken
-from bot.embeds.text import COLOURS, escape, fit, notice_embed, split
+from bot.embeds.text import COLOURS, escape, fit, split
 from bot.play import commit, perform
-from bot.post import MESSAGE_LENGTH, Post
+from bot.post import MESSAGE_LENGTH, Post, aside
 from bot.sending import UNDELIVERED, reply
 from bot.telling import remember_posts, tell_boards, with_portrait
 from rules.actions.rolls import Say
@@ -38,7 +38,7 @@ async def speak(action: Say, interaction: Interaction) -> None:
     posts = [Posted(message, campaign, entry.number, entry.place, True) for message in sent]
     if posts:
         hint = "Posted. To change it, hold or right-click the post and choose Apps."
-        await reply(interaction, Post([notice_embed(hint)], private=True))
+        await reply(interaction, aside(hint))
     else:
         for post in await parts.posts(interaction, webhook=False):
             if (message := await reply(interaction, post)) is None:

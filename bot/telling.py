@@ -16,8 +16,8 @@ from bot.client import Interaction
 from bot.context import consult, in_time, on_private_screen
 from bot.embeds.outcomes import SECRET_ROLL, outcome_embed
 from bot.embeds.pages import BOARD_LENGTH, page_embed
-from bot.embeds.text import clip, notice_embed
-from bot.post import MESSAGE_LENGTH, Post, Upload
+from bot.embeds.text import clip
+from bot.post import MESSAGE_LENGTH, Post, Upload, aside, notice_post
 from bot.sending import UNDELIVERED, reply, send_to
 from rules.actions.base import Offer
 from rules.common.characters import UPLOADED
@@ -64,14 +64,14 @@ async def tell_table(interaction: Interaction, recorded: Recorded) -> None:
     played, entry = recorded.played, recorded.played.entry
     private, public = await _posts(interaction, played)
     if on_private_screen(interaction) and (played.next_page or interaction.extras["menu"]):
-        done = Post([notice_embed(f"Done: #{entry.number}.")], private=True)
+        done = aside(f"Done: #{entry.number}.")
         await reply(
             interaction, await page_post(interaction, played.next_page) if played.next_page else done, in_place=True
         )
 
     boards = list(played.boards)
     if public and boards and boards[0].place == entry.place:
-        public = public.joined(await _notice_post(interaction, boards.pop(0)))
+        public = public.joined(await _board_post(interaction, boards.pop(0)))
     # The options of a command show on its first reply, so that one is private when they could give something away.
     private_first = played.discreet or entry.outcome.audience != "all"
     if private and private_first:
@@ -100,30 +100,29 @@ async def _posts(interaction: Interaction, played: Played) -> tuple[Post | None,
             [outcome_embed(outcome, sight, footer)], offers, pings=() if private else played.pings, private=private
         )
 
-    own = post(Sight(veiled=played.veiled and not entry.by_gm, private=True), played.offers, private=True)
+    own = partial(post, Sight(veiled=played.veiled and not entry.by_gm, private=True), private=True)
     if outcome.audience == "gm":
-        return await illustrated(interaction, own, picture), None
+        return await illustrated(interaction, own(played.offers), picture), None
     if outcome.audience == "roller":
         stub = outcome_embed(SECRET_ROLL, Sight(), footer)
-        return own, Post([stub], [Offer("View", ShowEntry(entry=entry.number))])
+        return own(played.offers), Post([stub], [Offer("View", ShowEntry(entry=entry.number))])
     public = await illustrated(interaction, post(Sight(veiled=played.veiled), shared, private=False), picture)
     if played.discreet:
-        return replace(own, offers=[offer for offer in played.offers if offer.discreet]), public
+        return own([offer for offer in played.offers if offer.discreet]), public
     if whispers := [event for event in outcome.events if event.shown == "private"]:
-        aside = Outcome(headline="For your eyes only", events=whispers)
-        return Post([outcome_embed(aside, Sight(private=True))], private=True), public
+        whispered = Outcome(headline="For your eyes only", events=whispers)
+        return Post([outcome_embed(whispered, Sight(private=True))], private=True), public
     return None, public
 
 
-async def _notice_post(interaction: Interaction, notice: Notice) -> Post:
-    post = Post([page_embed(notice.page, BOARD_LENGTH)], notice.page.offers, pings=notice.pings)
-    return await illustrated(interaction, post, notice.page.picture)
+async def _board_post(interaction: Interaction, notice: Notice) -> Post:
+    return await illustrated(interaction, notice_post(notice, BOARD_LENGTH), notice.page.picture)
 
 
 async def tell_boards(interaction: Interaction, campaign: int, boards: Iterable[Notice]) -> None:
     """A handover goes to its fight's channel, or is told here if that cannot be reached."""
     for notice in boards:
-        post, guild = await _notice_post(interaction, notice), interaction.guild_id or 0
+        post, guild = await _board_post(interaction, notice), interaction.guild_id or 0
         here = notice.place == interaction.channel_id
         if here or not await send_to(interaction.client, guild, notice.place, post, campaign, notice.parent):
             await reply(interaction, post)

@@ -5,8 +5,7 @@ from functools import partial
 
 from bot.client import Client
 from bot.clockwork import now
-from bot.embeds.pages import page_embed
-from bot.post import Post
+from bot.post import Post, notice_post
 from bot.sending import send_to
 from storage.departures import erase_departed
 from storage.reminders import Reminder, claim_reminder, next_due
@@ -27,8 +26,7 @@ async def tick(bot: Client) -> int | None:
 
 async def _remind(bot: Client, reminder: Reminder) -> None:
     notice, guild, campaign = reminder.notice, reminder.guild, reminder.campaign
-    post = Post([page_embed(notice.page)], notice.page.offers, pings=notice.pings)
-    if await send_to(bot, guild, notice.place, post, campaign, notice.parent):
+    if await send_to(bot, guild, notice.place, notice_post(notice), campaign, notice.parent):
         return
     # The thread may have been private, so the channel outside hears only that it is shut.
     place = f"<#{notice.place}>" if notice.place > 0 else "an imported fight"

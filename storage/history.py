@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rules.journal import Entry
-from rules.settings import foes_hidden
-from storage.campaigns import load_table
 
 
 @dataclass(frozen=True)
@@ -17,6 +15,7 @@ class Reader:
     campaign: int
     user: int
     is_gm: bool
+    veiled: bool  # foes' numbers are kept from them
     places: Sequence[int]
 
 
@@ -46,6 +45,7 @@ def _bindings(reader: Reader) -> dict[str, object]:
         "campaign": reader.campaign,
         "user": reader.user,
         "is_gm": reader.is_gm,
+        "veiled": reader.veiled,
         "places": json.dumps(reader.places),
     }
 
@@ -87,10 +87,10 @@ def last_entry_by(db: sqlite3.Connection, campaign: int, user: int) -> int:
 def d20_faces(db: sqlite3.Connection, reader: Reader, member: int | None) -> dict[int, int]:
     found = db.execute(
         f"SELECT face.value, count(*) FROM journal, json_each(entry, '$.d20s') AS face "
-        f"WHERE {_VISIBLE} AND {_OPEN_TO_READER} AND user = coalesce(:member, user) AND (:is_gm OR NOT :veiled OR "
+        f"WHERE {_VISIBLE} AND {_OPEN_TO_READER} AND user = coalesce(:member, user) AND (NOT :veiled OR "
         "NOT EXISTS (SELECT 1 FROM json_each(entry, '$.outcome.events') WHERE json_extract(value, '$.by_foe'))) "
         "GROUP BY face.value",
-        _bindings(reader) | {"member": member, "veiled": foes_hidden(load_table(db, reader.campaign).campaign)},
+        _bindings(reader) | {"member": member},
     )
     return dict(found.fetchall())
 

@@ -37,17 +37,16 @@ def export_campaign(db: sqlite3.Connection, campaign: int, channel: int) -> byte
     """One record or entry to a line. The stored JSON goes out as it is, so a long journal is never parsed."""
     if campaign == NO_CAMPAIGN:
         raise RuleError("Nothing has been played here yet.")
-    portraits = dict(db.execute("SELECT digest, image FROM portraits WHERE campaign = ?", (campaign,)).fetchall())
+    portraits = db.execute("SELECT digest, user, image FROM portraits WHERE campaign = ?", (campaign,)).fetchall()
     places = [
         ArchivedPlace(id=place, parent=parent, private=private) for place, parent, private in places_of(db, campaign)
     ]
-    uploaders = dict(db.execute("SELECT digest, user FROM portraits WHERE campaign = ?", (campaign,)).fetchall())
     home = address_of(db, campaign)[1] or channel
     shell = CampaignArchive(
         format="alarum-campaign",
         version=VERSION,
-        portraits=portraits,
-        uploaders=uploaders,
+        portraits={digest: image for digest, _, image in portraits},
+        uploaders={digest: user for digest, user, _ in portraits},
         home=home,
         places=places,
         records=[],

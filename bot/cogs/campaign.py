@@ -12,11 +12,11 @@ from bot.client import Client, Interaction
 from bot.clockwork import now
 from bot.cogs.base import Cog, command
 from bot.context import consult, in_time, where_of
-from bot.embeds.text import escape, fit, notice_embed
+from bot.embeds.text import escape, fit
 from bot.exporting import hand_over_campaign
 from bot.options import GAME_CHOICES, CampaignName, Suggested, read_upload
 from bot.play import play
-from bot.post import MESSAGE_LENGTH, Post
+from bot.post import MESSAGE_LENGTH, Post, aside
 from bot.sending import reply
 from rules.actions.base import Offer, Right
 from rules.actions.campaign import ChangeSetting, SetGm, ShowSettings
@@ -203,10 +203,7 @@ class Campaigns(Cog):
         self.bot.clockwork.wake_by(await consult(interaction, store, write=True))
         await _show_overview(interaction, private=False)
         if arrival.campaign.gms and interaction.user.id not in arrival.campaign.gms:
-            await reply(
-                interaction,
-                Post([notice_embed("The campaign keeps its GMs. /campaign gm changes them.")], private=True),
-            )
+            await reply(interaction, aside("The campaign keeps its GMs. /campaign gm changes them."))
 
     @command(campaign, description="Delete the campaign, after handing you an export and asking.")
     async def delete(self, interaction: Interaction) -> None:

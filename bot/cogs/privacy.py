@@ -10,10 +10,8 @@ from bot.clockwork import now
 from bot.cogs.base import Cog, command
 from bot.context import consult, in_time
 from bot.downloads import hand_over_file
-from bot.embeds.pages import page_embed
-from bot.embeds.text import notice_embed
 from bot.play import perform, show_post
-from bot.post import Post
+from bot.post import aside, notice_post
 from bot.sending import reply, send_to
 from rules.actions.base import Offer
 from storage.erasure import forget_in_campaign, forget_outside_campaigns
@@ -41,10 +39,7 @@ class Privacy(Cog):
             f"This erases your characters, your entries and your saved rolls in {_scope(interaction)}, for good. "
             "Entries that involved you can no longer be undone. Messages already in Discord stay."
         )
-        await reply(
-            interaction,
-            Post([notice_embed(warning, "bad")], [Offer("Erase my data", ForgetMe(), "danger")], private=True),
-        )
+        await reply(interaction, aside(warning, "bad", [Offer("Erase my data", ForgetMe(), "danger")]))
 
 
 @perform.register
@@ -56,10 +51,9 @@ async def forget_me(action: ForgetMe, interaction: Interaction) -> None:
     for campaign in campaigns:  # a transaction each, so that other tables get their turn in between
         job = partial(forget_in_campaign, campaign=campaign, user=user, dice=bot.dice, now=now())
         departures.append(await in_time(interaction, bot.database.transact(job, guild)))
-    await show_post(interaction, Post([notice_embed(f"Your data in {_scope(interaction)} is erased.")], private=True))
+    await show_post(interaction, aside(f"Your data in {_scope(interaction)} is erased."))
     await bot.database.flush()
     for server, recorded in departures:  # a fight that was waiting for them has moved on
         bot.clockwork.wake_by(recorded.reminder_due)
         for notice in recorded.played.boards:
-            post = Post([page_embed(notice.page)], notice.page.offers, pings=notice.pings)
-            await send_to(bot, server, notice.place, post, recorded.campaign, notice.parent)
+            await send_to(bot, server, notice.place, notice_post(notice), recorded.campaign, notice.parent)

@@ -8,10 +8,10 @@ from bot.client import Interaction
 from bot.cogs.base import Cog, command
 from bot.context import consult
 from bot.embeds.pages import page_embed
-from bot.embeds.text import clip, notice_embed
+from bot.embeds.text import clip
 from bot.options import Line, Macro, Mode, Notation, Stat, Who
 from bot.play import play
-from bot.post import Post
+from bot.post import Post, aside
 from bot.sending import reply
 from rules.actions.rolls import Check, Luck, RollDice, Save
 from rules.dice import DiceError
@@ -24,18 +24,20 @@ from rules.page import Page
 from rules.text import clean_name, quoted
 from storage.macros import delete_macro, macros_of, save_macro
 
+_ANY_STATS = dict.fromkeys(STATS, 1)  # for checking notation, with no character in mind
+
 
 async def expand_macro(interaction: Interaction, text: str) -> str:
     """A saved roll's dice, with its name as the comment; any other text as it is."""
     with suppress(DiceError):
-        parse(text, dict.fromkeys(STATS, 1))
+        parse(text, _ANY_STATS)
         return text
     guild = interaction.guild_id or 0
     macros = await consult(interaction, lambda db, _, seat: macros_of(db, guild, seat.caller.user))
     if (name := exactly(text, macros)) is None:
         return text
     named = f"{macros[name]} # {name}"
-    return macros[name] if parse(macros[name], dict.fromkeys(STATS, 1)).comment or len(named) > MAX_LENGTH else named
+    return macros[name] if parse(macros[name], _ANY_STATS).comment or len(named) > MAX_LENGTH else named
 
 
 class Rolls(Cog):
@@ -96,12 +98,12 @@ class Macros(Cog):
     @app_commands.describe(name="What to call it", dice="The roll, such as d20+dex adv")
     async def save(self, interaction: Interaction, name: str, dice: str) -> None:
         name, guild = clean_name(name), interaction.guild_id or 0
-        parse(dice, dict.fromkeys(STATS, 1))
+        parse(dice, _ANY_STATS)
         with suppress(DiceError):
-            parse(name, dict.fromkeys(STATS, 1))
+            parse(name, _ANY_STATS)
             raise RuleError(f"{quoted(name)} is itself a roll. Choose a name that is not.")
         await consult(interaction, lambda db, _, seat: save_macro(db, guild, seat.caller.user, name, dice), write=True)
-        await reply(interaction, Post([notice_embed(f"Saved {name}: {dice}\nRoll it with /r.", "good")], private=True))
+        await reply(interaction, aside(f"Saved {name}: {dice}\nRoll it with /r.", "good"))
 
     @command(macro, name="list", description="Show your saved rolls.")
     async def list_all(self, interaction: Interaction) -> None:
@@ -120,4 +122,4 @@ class Macros(Cog):
         name = await consult(
             interaction, lambda db, _, seat: delete_macro(db, guild, seat.caller.user, name), write=True
         )
-        await reply(interaction, Post([notice_embed(f"Deleted {name}.")], private=True))
+        await reply(interaction, aside(f"Deleted {name}."))
