@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rules.creature import Creature, Status
 from rules.effect import Effect, Trigger
-from rules.names import exactly, fold
+from rules.names import fold, is_named
 from rules.outcome import Gained
 from rules.scene import Scene
 from rules.table import Table
@@ -33,7 +33,7 @@ def expire(scene: Scene, creature: Creature, over: Callable[[Effect], bool], *, 
 
 
 def expire_named(scene: Scene, creature: Creature, *names: str) -> bool:
-    return expire(scene, creature, lambda effect: exactly(effect.name, names) is not None)
+    return expire(scene, creature, lambda effect: is_named(effect.name, names))
 
 
 def trigger(scene: Scene, creature: Creature, *events: Trigger) -> None:

@@ -43,9 +43,8 @@ class Creature(Record):
     retired: bool = False
 
     scores: dict[str, int]
-    lost: dict[str, int] = Field(
-        default_factory=dict
-    )  # points off each score until a long rest; below zero while it is boosted
+    # Points off each score until a long rest; below zero while it is boosted.
+    lost: dict[str, int] = Field(default_factory=dict)
     hp: int
     base_hp: int
     armour: int = 0
@@ -110,6 +109,11 @@ class Creature(Record):
     def max_hp(self) -> int:
         full = max(1, self.base_hp + self.modifier(Mod.HP))
         return full - full * self.injury // 100
+
+    @property
+    def pace(self) -> int:
+        """Its speed, with whatever quickens or slows it."""
+        return self.speed + self.modifier(Mod.SPEED)
 
     @property
     def coin(self) -> int:

@@ -118,3 +118,11 @@ def take_from(pile: list[Item], item: Item, quantity: int) -> Item:
     item.quantity -= quantity
     pile[:] = [stack for stack in pile if stack.quantity]
     return item.model_copy(update={"quantity": quantity, "equipped": False}, deep=True)
+
+
+def single_out(pile: list[Item], item: Item) -> Item:
+    """One of a stack, left in the pile by itself so that it can change alone."""
+    if item.quantity > 1:
+        item = take_from(pile, item, 1)
+        pile.append(item)
+    return item

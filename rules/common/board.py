@@ -46,7 +46,7 @@ def board(scene: Scene, fight: Fight, *, public: bool) -> Page:
 
 
 def speed_left(creature: Creature) -> int:
-    speed = max(0, creature.speed + creature.modifier(Mod.SPEED))
+    speed = max(0, creature.pace)
     return max(0, speed * (1 + creature.turn.running) - creature.turn.moved) if creature.turn else speed
 
 

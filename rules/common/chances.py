@@ -142,9 +142,11 @@ def attack_odds(scene: Scene, query: AttackOdds) -> Page:
 
 
 def _attack_line(scene: Scene, source: Snapshot, attack: Attack) -> str:
+    before = Table(source)
+
     def judge(end: Scene) -> tuple[bool, ...]:
         target = end.look_up(attack.target or "")
-        was = Table(source).creatures.get(target.id)
+        was = before.creatures.get(target.id)
         assert was is not None
         hit = any(throw.purpose == "damage" for throw in end.rolls)
         hurt = (target.hp, target.lost, target.status) != (was.hp, was.lost, was.status)

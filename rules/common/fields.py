@@ -62,7 +62,7 @@ def write_field(game: Ruleset, creature: Creature, name: str, text: str) -> None
     elif name == "max_hp":
         wounds = creature.max_hp - creature.hp
         creature.base_hp = whole_number(text, "Maximum HP", 1, limits.NUMBER)
-        creature.hp = min(creature.max_hp, max(min(creature.hp, 1), creature.max_hp - wounds)) if creature.hp else 0
+        creature.hp = min(creature.max_hp, max(1, creature.max_hp - wounds)) if creature.hp else 0
     elif name in game.stats and f"max_{name}" in game.numbers:
         score = whole_number(text, name.upper(), 0, limits.SCORE)
         creature.scores[name] = max(creature.scores[name], score)

@@ -8,7 +8,7 @@ from rules.bags import bag, owned, part_with, put, receive, slots_of, spare
 from rules.common.sheets import item_line
 from rules.creature import Creature
 from rules.errors import RuleError
-from rules.item import Item, add_to, item_name, take_from
+from rules.item import Item, add_to, item_name, single_out, take_from
 from rules.names import exactly, pick
 from rules.records import Store
 from rules.requests import ask, choice
@@ -174,9 +174,8 @@ def take_up(scene: Scene, actor: Creature, item: Item) -> Item:
             _stow(actor, other)
     if sum(other.equipped for other in actor.items) >= limits.WORN:
         raise RuleError(f"{actor.name} can have {limits.WORN} things equipped. Take one off first.")
-    if item.quantity > 1 and item.category != "ammo":
-        item = take_from(actor.items, item, 1)
-        actor.items.append(item)
+    if item.category != "ammo":
+        item = single_out(actor.items, item)
     item.equipped = True
     return item
 

@@ -86,7 +86,6 @@ def _read_details(text: str) -> dict[str, str]:
 def write_item_field(stats: Sequence[str], item: Item, name: str, text: str) -> None:
     text = text.strip()
     if fold(text) in _BLANK and name != "name":
-        name = "effect" if name in ("condition", "rounds") and item.effect is None else name
         if name in Item.model_fields:
             setattr(item, name, Item.model_fields[name].get_default(call_default_factory=True))
     elif name in _NUMBERS:

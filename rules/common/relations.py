@@ -105,12 +105,12 @@ def set_relation(scene: Scene, action: SetRelation) -> None:
 
 
 def show_relations(scene: Scene, query: ShowRelations) -> Page:
-    table = scene.table
-    parties = {party.id: party for party in known_parties(scene) if party.id}
+    table, known = scene.table, known_parties(scene)
+    parties = {party.id: party for party in known if party.id}
     name, own = partial(party_name, table), scene.own_character()
-    focus = pick(query.who, known_parties(scene), "There is no {} yet.", name) if query.who else None
+    focus = pick(query.who, known, "There is no {} yet.", name) if query.who else None
     if focus is None and own:
-        focus = next((party for party in known_parties(scene) if party.creature == own.id), None)
+        focus = next((party for party in known if party.creature == own.id), None)
     page = Page(f"Relationships: {name(focus)}" if focus else "Relationships")
     page.sections = {"How others stand": [], "Their own view": [], "History": []}
     arrows, history = [], []

@@ -79,7 +79,7 @@ def _stand(scene: Scene, actor: Creature, action: Act) -> None:
     if not expire_named(scene, actor, PRONE.name):
         raise RuleError(f"{actor.name} is not prone.")
     spend(scene, actor, "free")
-    pay_for_movement(scene, actor, (actor.speed + actor.modifier(Mod.SPEED)) // 2, "Standing up")
+    pay_for_movement(scene, actor, actor.pace // 2, "Standing up")
     scene.announce(f"{actor.name} stands up")
 
 

@@ -15,7 +15,6 @@ from rules.common.item_fields import build_item, item_from_text
 from rules.common.sheets import item_line
 from rules.creature import Creature
 from rules.d20.checks import armour_class, bonus
-from rules.effect import Mod
 from rules.errors import Blank, FormNeeded, RuleError
 from rules.item import TALENTS, Item, Part, item_name
 from rules.names import exactly, pick
@@ -151,9 +150,8 @@ def sheet(scene: Scene, creature: Creature) -> Page:
     who += [f"{creature.coin:,} coin", *when(creature.injury, f"injured {creature.injury}%")]
     who += when(creature.status != "up" and creature.ko_failures, f"{creature.ko_failures} KO saves failed")
     parts = " · ".join(f"{part} {armour_class(creature, part)}" for part in get_args(Part))
-    speed = creature.speed + creature.modifier(Mod.SPEED)
     page = Page(creature.name, [" · ".join(who), " · ".join(map(score, STATS[:3])), " · ".join(map(score, STATS[3:]))])
-    page.lines += [f"Speed {speed} · AC {armour_class(creature)}", parts.capitalize()]
+    page.lines += [f"Speed {creature.pace} · AC {armour_class(creature)}", parts.capitalize()]
     page.sections = {
         "Equipped": lines(lambda item: not item.takes_slot and item.category not in (*TALENTS, "coin")),
         "Abilities": lines(lambda item: item.category == "ability"),

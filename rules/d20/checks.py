@@ -15,8 +15,12 @@ from rules.scene import Scene
 from rules.targets import Edge, action_edge, declared_edge
 
 
+def _score_bonus(score: int) -> int:
+    return (score - 10) // 2
+
+
 def bonus(creature: Creature, stat: str) -> int:
-    return (creature.score(stat) - 10) // 2
+    return _score_bonus(creature.score(stat))
 
 
 def armour_class(creature: Creature, part: Part | None = None) -> int:
@@ -60,12 +64,24 @@ def check_against(
     scene: Scene, actor: Creature, stat: str, mode: str | None, number: int, defender: Creature | None = None
 ) -> Attempt:
     rolled, edge = attempt(scene, actor, stat, mode)
+    _show_attempt(scene, actor, stat, rolled, edge, number, defender)
+    return rolled
+
+
+def _show_attempt(
+    scene: Scene,
+    actor: Creature | None,
+    stat: str,
+    rolled: Attempt,
+    edge: Edge,
+    number: int,
+    defender: Creature | None = None,
+) -> None:
     verdict = rolled.verdict("PASS" if rolled.reaches(number) else "FAIL")
     scene.show_roll(
         stat.upper(), rolled.throw, f"vs {'AC' if defender else 'DC'} {number}", verdict, by=actor, at=defender
     )
     edge.explain(scene)
-    return rolled
 
 
 def test(scene: Scene, action: Save) -> None:
@@ -81,12 +97,10 @@ def test(scene: Scene, action: Save) -> None:
         if actor and action.score is None:
             added = bonus(actor, stat) + actor.modifier(Mod.SAVES)
         else:
-            added = ((action.score or 0) - 10) // 2
+            added = _score_bonus(action.score or 0)
             scene.note(f"Declared score: {action.score}.", actor)
         rolled = roll_d20(scene, stat, added, edge)
-        verdict = rolled.verdict("PASS" if rolled.reaches(dc) else "FAIL")
-        scene.show_roll(stat.upper(), rolled.throw, f"vs DC {dc}", verdict, by=actor)
-        edge.explain(scene)
+        _show_attempt(scene, actor, stat, rolled, edge, dc)
     announce_test(scene, action, actor, stat, rolled.reaches(dc))
 
 

@@ -13,7 +13,7 @@ from rules.common.listing import paged
 from rules.common.sheets import item_line
 from rules.creature import Creature
 from rules.errors import RuleError
-from rules.item import Item, item_name, take_from
+from rules.item import Item, item_name, single_out, take_from
 from rules.names import fold, pick
 from rules.outcome import Changed
 from rules.page import Page
@@ -102,9 +102,8 @@ def sell(scene: Scene, action: Sell) -> None:
     if item.category == "coin":
         raise RuleError("Nobody buys coin.")
     sold = part_with(scene, actor, item, action.quantity or 1)
-    worth = min(
-        _value(shop, sold, sold.quantity), Fraction(str(sold.price)) * sold.quantity
-    )  # a dear shop pays no more
+    # A dear shop pays no more than a fair one.
+    worth = min(_value(shop, sold, sold.quantity), Fraction(str(sold.price)) * sold.quantity)
     paid = math.floor(worth * (1 - _worn_share(sold)) / 2)
     if paid == 0:
         raise RuleError(f"{shop.name} would pay nothing for {sold.label()}. Sell more at once, or /item drop it.")
@@ -125,9 +124,7 @@ def repair(scene: Scene, action: Repair) -> None:
     item = max((item for item in actor.items if item.name == name), key=lambda item: item.wear)
     if not item.wear:
         raise RuleError(f"{item.name} needs no repair.")
-    if item.quantity > 1:
-        item = take_from(actor.items, item, 1)
-        actor.items.append(item)
+    item = single_out(actor.items, item)
     left = item.durability - item.wear
     if item.attacks and action.shop is None:
         spend(scene, actor, "bonus")
