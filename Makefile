@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo run test lint bench docs screenshots
+.PHONY: demo run test coverage lint bench docs screenshots
 
 demo: .venv/demo.installed
 	$(BIN)/alarum demo $(ARGS)
@@ -11,6 +11,9 @@ run: .venv/run.installed
 
 test: .venv/dev.installed
 	$(BIN)/pytest -n 2 $(ARGS)
+
+coverage: .venv/dev.installed
+	$(BIN)/pytest -n 2 --cov=rules --cov=storage --cov=bot --cov-branch --cov-report=term-missing:skip-covered $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

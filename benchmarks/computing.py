@@ -10,13 +10,13 @@ import d20
 import icepool
 
 from benchmarks.measure import medians, report, seconds
-from bot.pictures import draw
+from bot.render.pictures import draw
 from rules.actions.rolls import AttackOdds
 from rules.dice import DiceError, distribution, roll
 from rules.dice.source import SystemDice
 from rules.games import GAMES
-from rules.grid import Grid
-from rules.page import MapPicture, Token
+from rules.model.grid import Grid
+from rules.model.page import MapPicture, Token
 from tests.dice import SeededDice
 from tests.tabletop import ANN, Tabletop
 

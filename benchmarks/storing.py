@@ -13,10 +13,10 @@ from itertools import product
 from benchmarks.measure import medians, report
 from benchmarks.seed import STRIKE, player_at, seed, where_is
 from rules.dice.source import SystemDice
-from rules.journal import Entry
-from rules.outcome import Outcome
-from rules.seat import Caller
-from rules.table import Table
+from rules.engine.seat import Caller
+from rules.engine.table import Table
+from rules.model.journal import Entry
+from rules.model.outcome import Outcome
 from storage.campaigns import find_campaign
 from storage.database import Database
 from storage.ledger import Receipt, append_entry, record

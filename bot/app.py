@@ -9,17 +9,18 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.client import Client, Interaction
-from bot.clockwork import now
 from bot.cogs import COGS
-from bot.controls.router import route_control
-from bot.errors import answering
+from bot.features.handlers import HANDLERS
+from bot.features.reminders import tick
+from bot.pipeline.errors import reporting_errors
+from bot.pipeline.router import route_control
+from bot.runtime.client import Client, Interaction
+from bot.runtime.scheduler import now
 from bot.settings import Settings
-from bot.timed import tick
 from rules.dice import Dice
 from rules.dice.source import SystemDice
 from storage.departures import note_departure, reconcile_servers
-from storage.stash import digest_of, recall, remember
+from storage.portraits import digest_of, read_meta, write_meta
 
 __all__ = ["create_bot"]
 
@@ -34,13 +35,14 @@ def create_bot(settings: Settings, *, dice: Dice | None = None) -> commands.Auto
 class _Tree(app_commands.CommandTree[Client]):
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Only failures outside a command's own code come here, such as a command that has since changed."""
-        async with answering(interaction):
+        async with reporting_errors(interaction):
             raise error
 
 
 class Alarum(Client):
     def __init__(self, settings: Settings, dice: Dice) -> None:
         super().__init__(settings, dice, _Tree)
+        self.handlers = HANDLERS
 
     async def setup_hook(self) -> None:
         await self.database.open()
@@ -52,12 +54,12 @@ class Alarum(Client):
         """Discord limits how often commands are created, so they are sent only when they have changed."""
         tree = [command.to_dict(self.tree) for command in self.tree.get_commands()]
         digest = digest_of(json.dumps([self.application_id, tree], sort_keys=True).encode())
-        if digest == await self.database.read(partial(recall, key="commands")):
+        if digest == await self.database.read(partial(read_meta, key="commands")):
             with suppress(discord.HTTPException):
                 if len(await self.tree.fetch_commands()) == len(tree):
                     return
         await self.tree.sync()
-        await self.database.transact(partial(remember, key="commands", value=digest))
+        await self.database.transact(partial(write_meta, key="commands", value=digest))
         log.info("Synced %d commands", len(tree))
 
     async def on_interaction(self, interaction: Interaction) -> None:
@@ -68,12 +70,12 @@ class Alarum(Client):
         # Servers may have been left or rejoined while the bot was off, and nothing is erased until that is known.
         present = {guild.id for guild in self.guilds}
         await self.database.transact(partial(reconcile_servers, present=present, due=self._end_of_grace()))
-        self.clockwork.start(partial(tick, self))
+        self.scheduler.start(partial(tick, self))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         due = self._end_of_grace()
         await self.database.transact(partial(note_departure, guild=guild.id, due=due))
-        self.clockwork.wake_by(due)
+        self.scheduler.wake_by(due)
 
     def _end_of_grace(self) -> int:
         return now() + self.settings.grace_days * 86_400

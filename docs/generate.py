@@ -7,12 +7,12 @@ from pathlib import Path
 
 from bot.app import create_bot
 from bot.cogs import COGS
-from bot.help import AREAS, commands_in
-from bot.options import SHARED_OPTIONS
+from bot.cogs.options import SHARED_OPTIONS
+from bot.features.help import AREAS, commands_in
 from bot.settings import Settings
-from rules import limits
+from rules.core import limits
+from rules.core.text import listed
 from rules.games import GAMES
-from rules.text import listed
 from storage.campaigns import CAMPAIGNS_PER_SERVER
 from storage.macros import MACROS_PER_MEMBER
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from bot.demo import demo_table
+from bot.process.demo import demo_table
 from tests.browser import phone_at
 from tests.dice import ScriptedDice
 

@@ -4,24 +4,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from rules.actions.base import Action, Offer
 from rules.actions.campaign import Undo
 from rules.actions.fights import Pass, TurnScreen
-from rules.aftermath import settle
-from rules.common.board import board
+from rules.core import limits
+from rules.core.action import Action, Offer
+from rules.core.errors import NearMiss, RuleError
+from rules.core.text import clean_text
 from rules.dice import Dice
 from rules.dice.source import SystemDice
-from rules.errors import NearMiss, RuleError
+from rules.engine.context import Context
+from rules.engine.repository import Row
+from rules.engine.seat import Caller
+from rules.engine.settings import foes_hidden
+from rules.engine.table import Table
+from rules.features.fights.board import board
+from rules.features.fights.waiting import fight_awaits
 from rules.games import GAMES
-from rules.journal import Entry
-from rules.page import Page, Picture
-from rules.records import Fight
-from rules.scene import Scene
-from rules.seat import Caller
-from rules.settings import foes_hidden
-from rules.shelf import Row
-from rules.table import Table
-from rules.waits import fight_awaits
+from rules.mechanics.aftermath import settle
+from rules.model.journal import Entry
+from rules.model.page import Page, Picture
+from rules.model.records import Fight
 
 
 @dataclass
@@ -49,47 +51,56 @@ class Played:
 
 def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
     """Change the table by the rules. After a `RuleError` the table must be thrown away."""
-    scene = Scene(table, GAMES[table.campaign.ruleset], caller, dice)
-    by_gm = scene.is_gm
-    scene.outcome.say = action.say or ""
+    context = Context(table, GAMES[table.campaign.ruleset], caller, dice)
+    report, by_gm, action = context.report, context.is_gm, _checked(action)
+    report.outcome.say = action.say or ""
     with _offering_near_misses(action):
-        scene.run(action)
-    settle(scene)
-    _offer_end_of_turn(scene)
+        context.run(action)
+    settle(context)
+    done = report.action or action
+    _offer_end_of_turn(context, done)
     changes = table.changes()
     entry = Entry(
         number=table.number,
         user=caller.user,
         place=caller.place,
         by_gm=by_gm,
-        action=scene.action.pack(),
-        creatures=list(scene.mentioned),
-        rolls=scene.rolls,
-        d20s=scene.d20s,
-        outcome=scene.finish(),
+        action=done.pack(),
+        creatures=list(report.mentioned),
+        rolls=report.rolls,
+        d20s=report.d20s,
+        outcome=report.finish(),
         changes=[change for change, _ in changes],
     )
     if changes:
-        scene.offer("Undo this" if isinstance(scene.action, Undo) else "Undo", Undo(entry=entry.number))
+        report.offer("Undo this" if isinstance(done, Undo) else "Undo", Undo(entry=entry.number))
     veiled = foes_hidden(table.campaign)
     shown = {event.shown for event in entry.outcome.events}
-    tells_secrets = "private" in shown or (veiled and ("numbers" in shown or _mentions_foe(scene)))
+    tells_secrets = "private" in shown or (veiled and ("numbers" in shown or _mentions_foe(context)))
     return Played(
         entry=entry,
         rows=[(change.kind, row) for change, row in changes],
-        offers=scene.offers,
-        pings=scene.pings,
-        boards=[_handover(scene, fight) for fight in scene.handovers if table.fights.get(fight.id)],
-        picture=scene.picture,
-        next_page=_next_page(scene),
+        offers=report.offers,
+        pings=report.pings,
+        boards=[_handover(context, fight) for fight in context.pending.handovers if table.fights.get(fight.id)],
+        picture=report.picture,
+        next_page=_next_page(context),
         veiled=veiled,
-        discreet=by_gm and scene.action.discreet and tells_secrets,
+        discreet=by_gm and done.discreet and tells_secrets,
+    )
+
+
+def _checked(action: Action) -> Action:
+    """Hold the two options that every action has to the limits of the rest."""
+    typed = {"who": action.who, "say": action.say}
+    return action.but(
+        **{name: clean_text(text, f"the {name} option", limits.LINE) for name, text in typed.items() if text}
     )
 
 
 def look(table: Table, caller: Caller, query: Action) -> Page:
     with _offering_near_misses(query):
-        return Scene(table, GAMES[table.campaign.ruleset], caller, SystemDice()).view(query)
+        return Context(table, GAMES[table.campaign.ruleset], caller, SystemDice()).view(_checked(query))
 
 
 @contextmanager
@@ -102,28 +113,30 @@ def _offering_near_misses(action: Action) -> Iterator[None]:
         raise
 
 
-def _next_page(scene: Scene) -> Page | None:
+def _next_page(context: Context) -> Page | None:
     with suppress(RuleError):
-        if scene.then and scene.caller.on_screen:
-            return look(scene.table, scene.caller, scene.then)
+        if context.report.next_screen and context.caller.on_screen:
+            return look(context.table, context.caller, context.report.next_screen)
     return None
 
 
-def _mentions_foe(scene: Scene) -> bool:
-    return any(creature.foe for creature in scene.mentioned.values())
+def _mentions_foe(context: Context) -> bool:
+    return any(creature.foe for creature in context.report.mentioned.values())
 
 
-def _handover(scene: Scene, fight: Fight) -> Notice:
-    users = [user for user in fight_awaits(scene.table, fight) if user != scene.caller.user]
-    return Notice(fight.place, board(scene, fight, public=True), users, fight.parent)
+def _handover(context: Context, fight: Fight) -> Notice:
+    users = [user for user in fight_awaits(context.table, fight) if user != context.caller.user]
+    return Notice(fight.place, board(context, fight, public=True), users, fight.parent)
 
 
-def _offer_end_of_turn(scene: Scene) -> None:
-    actor = scene.acted_as or (next(iter(scene.mentioned.values()), None) if isinstance(scene.action, Pass) else None)
-    fight = scene.table.fight_of(actor) if actor else None
-    if actor is None or fight is None or fight in scene.handovers:
+def _offer_end_of_turn(context: Context, action: Action) -> None:
+    actor = context.report.actor or (
+        next(iter(context.report.mentioned.values()), None) if isinstance(action, Pass) else None
+    )
+    fight = context.table.fight_of(actor) if actor else None
+    if actor is None or fight is None or fight in context.pending.handovers:
         return
     if actor.acting:
-        scene.offer("End turn", Pass(who=actor.ref, stamp=fight.opened), primary=True)
-    if scene.action.stamp is not None and any(map(scene.controls, scene.table.awaited(fight))):
-        scene.then = TurnScreen(stamp=fight.opened)
+        context.report.offer("End turn", Pass(who=actor.ref, stamp=fight.opened), primary=True)
+    if action.stamp is not None and any(map(context.controls, context.table.awaited(fight))):
+        context.report.next_screen = TurnScreen(stamp=fight.opened)

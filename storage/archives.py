@@ -9,15 +9,15 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
-from rules.common.spreadsheet import decode
-from rules.common.transfer import portable
-from rules.creature import Creature
-from rules.errors import RuleError
-from rules.journal import Entry
-from rules.model import Model
-from rules.seat import Seat
-from rules.text import quoted
-from storage.stash import digest_of, load_portrait, save_portrait
+from rules.core.errors import RuleError
+from rules.core.stored import Model
+from rules.core.text import quoted
+from rules.engine.seat import Seat
+from rules.features.campaign.transfer import portable
+from rules.features.items.spreadsheet import decode
+from rules.model.creature import Creature
+from rules.model.journal import Entry
+from storage.portraits import digest_of, load_portrait, save_portrait
 
 VERSION = 1
 CHARACTER_BYTES = 500_000

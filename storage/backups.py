@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from rules.integrity import problems
-from rules.journal import Entry
-from rules.text import counted
+from rules.core.text import counted
+from rules.engine.integrity import problems
+from rules.model.journal import Entry
 from storage.campaigns import load_table
 from storage.schema import MIGRATIONS, StorageError, connect, copy_database, inspect, transaction
 
@@ -99,7 +99,7 @@ def check(path: Path) -> str:
                 for kind, data in db.execute(
                     "SELECT kind, data FROM records WHERE campaign = ? AND data NOT NULL", (campaign,)
                 ):
-                    table.shelves[kind].model.model_validate_json(data)
+                    table.repositories[kind].model.model_validate_json(data)
                 for [entry] in db.execute("SELECT entry FROM journal WHERE campaign = ?", (campaign,)):
                     entries += bool(Entry.model_validate_json(entry))
             except (ValidationError, KeyError) as error:

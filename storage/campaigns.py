@@ -3,11 +3,11 @@
 import sqlite3
 from dataclasses import dataclass
 
-from rules.errors import RuleError
+from rules.core.errors import RuleError
+from rules.engine.repository import Row, Snapshot
+from rules.engine.table import Table
 from rules.games import OPEN_TABLE
-from rules.records import Campaign
-from rules.shelf import Row, Snapshot
-from rules.table import Table
+from rules.model.records import Campaign
 from storage.source import StoredSource
 
 CAMPAIGNS_PER_SERVER = 100

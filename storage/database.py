@@ -50,7 +50,7 @@ class Database:
         """Run `job` in one transaction, which is on disk when this returns."""
         return await self._run(self._writer, guild, partial(_within, "BEGIN IMMEDIATE", job))
 
-    async def jot(self, job: Job[T], guild: int = 0) -> T:
+    async def transact_unsynced(self, job: Job[T], guild: int = 0) -> T:
         """A transaction that need not wait for the disk, since a power cut that lost it would cost only a link."""
 
         def unsynced(db: sqlite3.Connection) -> T:

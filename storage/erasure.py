@@ -6,13 +6,13 @@ import sqlite3
 from dataclasses import dataclass
 from typing import Any
 
-from rules.actions.base import unpack
 from rules.actions.campaign import Forget
+from rules.core.wire import unpack
 from rules.dice import Dice
-from rules.journal import Entry
-from rules.outcome import Outcome
-from rules.seat import Caller
-from rules.table import Table
+from rules.engine.seat import Caller
+from rules.engine.table import Table
+from rules.model.journal import Entry
+from rules.model.outcome import Outcome
 from storage.campaigns import address_of, load_table
 from storage.ledger import Receipt, Recorded, record_in
 from storage.privacy import characters_of

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rules.journal import Entry
+from rules.model.journal import Entry
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,15 @@
 import sqlite3
 from dataclasses import dataclass
 
-from rules.actions.base import Action
 from rules.actions.campaign import Undo
+from rules.core.action import Action
+from rules.core.errors import RuleError
 from rules.dice import Dice
-from rules.errors import RuleError
+from rules.engine.seat import Caller
+from rules.engine.table import Table
 from rules.games import OPEN_TABLE
-from rules.journal import Entry
+from rules.model.journal import Entry
 from rules.referee import Played, resolve
-from rules.seat import Caller
-from rules.table import Table
 from storage.campaigns import NO_CAMPAIGN, Where, create_campaign, find_campaign
 from storage.reminders import sync_reminders
 from storage.source import StoredSource
@@ -94,7 +94,7 @@ def _refuse_repeats(db: sqlite3.Connection, table: Table, receipt: Receipt) -> N
         raise AlreadyHandled
     if receipt.tap:
         for [number] in db.execute("SELECT number FROM journal WHERE tap = ?", (receipt.tap,)).fetchall():
-            if not table.strikes.get(number):
+            if not table.undo_marks.get(number):
                 raise RuleError(f"You have already used that button, for #{number}. Nothing was rolled again.")
 
 

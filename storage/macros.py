@@ -2,10 +2,10 @@
 
 import sqlite3
 
-from rules.actions.base import unpack
 from rules.actions.rolls import RollDice
-from rules.errors import RuleError
-from rules.names import is_named, pick
+from rules.core.errors import RuleError
+from rules.core.names import is_named, pick
+from rules.core.wire import unpack
 from storage.source import StoredSource
 
 MACROS_PER_MEMBER = 50
@@ -37,5 +37,5 @@ def recent_rolls(db: sqlite3.Connection, campaign: int, user: int) -> list[str]:
         "ORDER BY number DESC",
         (campaign, StoredSource(db, campaign).last_number() - _RECENT_ENTRIES, user),
     )
-    actions = (unpack(action) for [action] in found if action.startswith(RollDice.__name__))
+    actions = (unpack(action) for [action] in found if action.startswith(RollDice.wire))
     return list(dict.fromkeys(action.dice for action in actions if isinstance(action, RollDice)))

@@ -4,11 +4,11 @@ import base64
 import json
 import sqlite3
 
-from rules.common.transfer import portable
-from rules.creature import Creature
-from rules.journal import Entry
-from rules.settings import foes_hidden
-from rules.sight import Sight, as_seen
+from rules.engine.settings import foes_hidden
+from rules.features.campaign.transfer import portable
+from rules.model.creature import Creature
+from rules.model.journal import Entry
+from rules.model.sight import Sight, as_seen
 from storage.archives import VERSION
 from storage.campaigns import address_of, load_table
 from storage.history import last_entry_by

@@ -4,10 +4,10 @@ import json
 import sqlite3
 from dataclasses import dataclass
 
+from rules.engine.settings import nudge_seconds
+from rules.engine.table import Table
+from rules.features.fights.waiting import reminder_page, waits
 from rules.referee import Notice
-from rules.settings import nudge_seconds
-from rules.table import Table
-from rules.waits import chase, waits
 from storage.campaigns import Where, address_of, find_campaign, load_table
 
 
@@ -56,7 +56,7 @@ def claim_reminder(db: sqlite3.Connection, now: int) -> Reminder | None:
             " WHERE campaign = :campaign AND key = :key",
             {"now": now, "delay": delay, "campaign": campaign, "key": key},
         )
-        if chased := chase(table, key, again=bool(sent)):
+        if chased := reminder_page(table, key, again=bool(sent)):
             (subject, page, pings), (guild, home) = chased, address_of(db, campaign)
             # A channel that has since been given another campaign has moved on.
             if subject.place < 0 or find_campaign(db, Where(guild, subject.place, subject.parent)) == campaign:

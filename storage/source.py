@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rules.journal import Entry
-from rules.shelf import Row
+from rules.engine.repository import Row
+from rules.model.journal import Entry
 
 _GONE_REMEMBERED = 30
 _LOOK_BACK = 2_000

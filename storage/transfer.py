@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from rules.common.transfer import check_table
-from rules.errors import RuleError
+from rules.core.errors import RuleError
+from rules.core.text import quoted
+from rules.engine.repository import Row, Snapshot
+from rules.engine.table import Table
+from rules.features.campaign.transfer import check_table
 from rules.games import GAMES
-from rules.records import Campaign
-from rules.shelf import Row, Snapshot
-from rules.table import Table
-from rules.text import quoted
+from rules.model.records import Campaign
 from storage.archives import CAMPAIGN_BYTES, VERSION, ArchivedPlace, CampaignArchive, describe_fault, read_archive
 from storage.campaigns import (
     NO_CAMPAIGN,
@@ -28,9 +28,9 @@ from storage.campaigns import (
     own_campaign,
 )
 from storage.history import places_of
+from storage.portraits import save_portrait
 from storage.reminders import sync_reminders
 from storage.source import StoredSource
-from storage.stash import save_portrait
 
 
 def export_campaign(db: sqlite3.Connection, campaign: int, channel: int) -> bytes:
@@ -100,15 +100,15 @@ def prepare_import(data: bytes, channel: int, parent: int | None, private: bool)
     """All the slow work of an import, done before the write lock is taken."""
     archive = read_archive(data, CampaignArchive, "campaign", CAMPAIGN_BYTES)
     addresses, source = _Addresses({archive.home: channel}), Snapshot()
-    shelves, rows = Table(source).shelves, []
+    repositories, rows = Table(source).repositories, []
     for stored in archive.records:
-        if stored.kind not in shelves or stored.id in source.kinds[stored.kind]:
+        if stored.kind not in repositories or stored.id in source.kinds[stored.kind]:
             raise RuleError(f"That file has an unknown or repeated record: {quoted(stored.kind)} {stored.id}.")
         try:
             record = (
                 None
                 if stored.data is None
-                else shelves[stored.kind].model.model_validate(addresses.rewrite(stored.data))
+                else repositories[stored.kind].model.model_validate(addresses.rewrite(stored.data))
             )
         except ValidationError as error:
             raise RuleError(f"{describe_fault(error)} It is in {stored.kind} {stored.id}.") from error
@@ -128,7 +128,11 @@ def prepare_import(data: bytes, channel: int, parent: int | None, private: bool)
     journal = []
     for number, logged in enumerate(archive.journal, 1):
         entry = logged.entry
-        if entry.number != number or not 0 <= entry.user < 2**63 or any(c.kind not in shelves for c in entry.changes):
+        if (
+            entry.number != number
+            or not 0 <= entry.user < 2**63
+            or any(c.kind not in repositories for c in entry.changes)
+        ):
             raise RuleError(f"That file's history is broken at entry {number}.")
         entry.place = addresses[entry.place]
         for change in entry.changes:  # a deleted record is kept whole, to be brought back by an undo

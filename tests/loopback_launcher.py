@@ -12,4 +12,4 @@ discord.http.Route.BASE = f"http://127.0.0.1:{port}/api"
 discord.Asset.BASE = f"http://127.0.0.1:{port}/cdn"
 DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/ws")
 sys.argv[1:] = ["run"]
-importlib.import_module("bot.cli" if program == "alarum" else program).main()
+importlib.import_module("bot.process.cli" if program == "alarum" else program).main()

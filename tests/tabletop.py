@@ -6,17 +6,17 @@ import sqlite3
 
 import pytest
 
-from bot.embeds.outcomes import outcome_lines
-from rules.common.item_fields import item_from_text
-from rules.creature import Creature, creature_name
-from rules.errors import RuleError
+from bot.render.outcomes import outcome_lines
+from rules.core.errors import RuleError
+from rules.core.names import exactly
+from rules.engine.seat import Caller
+from rules.engine.what_if import WhatIf
+from rules.features.items.fields import item_from_text
 from rules.games import GAMES
-from rules.names import exactly
-from rules.records import Campaign
+from rules.model.creature import Creature, creature_name
+from rules.model.records import Campaign
+from rules.model.sight import Sight
 from rules.referee import look
-from rules.seat import Caller
-from rules.sight import Sight
-from rules.whatif import WhatIf
 from storage.campaigns import Where, create_campaign, load_table
 from storage.ledger import Receipt, record_in
 from storage.schema import MIGRATIONS, transaction

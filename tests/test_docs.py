@@ -2,7 +2,7 @@ import re
 
 from discord import app_commands
 
-from bot.help import AREAS, commands_in
+from bot.features.help import AREAS, commands_in
 from bot.settings import Settings
 from docs.generate import command_tree, pages
 from tests.loopback import ROOT

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from discord import app_commands
 
-from bot import suggestions
-from bot.client import Interaction
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.options import Ally, BodyPart, Line, MaybeTarget, Mode, Suggested, Target, Weapon, Who, WhoOrParty
-from bot.play import play
+from bot.cogs.options import Ally, BodyPart, Line, MaybeTarget, Mode, Suggested, Target, Weapon, Who, WhoOrParty
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.client import Interaction
 from rules.actions.combat import (
     Act,
     Aid,
@@ -51,7 +51,9 @@ class Acting(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Attack(target=target, weapon=weapon, mode=mode, part=part, ammo=ammo, who=who, say=say))
+        await dispatch(
+            interaction, Attack(target=target, weapon=weapon, mode=mode, part=part, ammo=ammo, who=who, say=say)
+        )
 
     @command(description="Shove someone away.")
     @app_commands.describe(wall="With no map: the free squares between the target and a wall (d20)")
@@ -64,17 +66,17 @@ class Acting(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Push(target=target, wall=wall, mode=mode, who=who, say=say))
+        await dispatch(interaction, Push(target=target, wall=wall, mode=mode, who=who, say=say))
 
     @command(description="Grab someone and hold them.")
     async def capture(
         self, interaction: Interaction, target: Target, mode: Mode = None, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Capture(target=target, mode=mode, who=who, say=say))
+        await dispatch(interaction, Capture(target=target, mode=mode, who=who, say=say))
 
     @command(description="Break out of a hold.")
     async def escape(self, interaction: Interaction, mode: Mode = None, who: Who = None, say: Line = None) -> None:
-        await play(interaction, Escape(mode=mode, who=who, say=say))
+        await dispatch(interaction, Escape(mode=mode, who=who, say=say))
 
     @command(description="Draw a foe's attacks onto yourself.")
     async def taunt(
@@ -86,7 +88,7 @@ class Acting(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Taunt(target=target, mode=mode, shout=shout, who=who, say=say))
+        await dispatch(interaction, Taunt(target=target, mode=mode, shout=shout, who=who, say=say))
 
     @command(description="Give a foe disadvantage with a few words (d20).")
     async def demotivate(
@@ -98,36 +100,36 @@ class Acting(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Demotivate(target=target, mode=mode, shout=shout, who=who, say=say))
+        await dispatch(interaction, Demotivate(target=target, mode=mode, shout=shout, who=who, say=say))
 
     @command(description="Give a friend advantage with a few words (d20).")
     async def encourage(
         self, interaction: Interaction, target: Ally, shout: bool = False, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Encourage(target=target, shout=shout, who=who, say=say))
+        await dispatch(interaction, Encourage(target=target, shout=shout, who=who, say=say))
 
     @command(description="Study a creature or an item (d20).")
     async def examine(
         self, interaction: Interaction, target: Examinable, mode: Mode = None, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Examine(target=target, mode=mode, who=who, say=say))
+        await dispatch(interaction, Examine(target=target, mode=mode, who=who, say=say))
 
     @command(description="Help someone who is down.")
     async def aid(self, interaction: Interaction, target: Ally, who: Who = None, say: Line = None) -> None:
-        await play(interaction, Aid(target=target, who=who, say=say))
+        await dispatch(interaction, Aid(target=target, who=who, say=say))
 
     @command(description="Use a potion, a spell, an ability or any other item.")
     async def use(
         self, interaction: Interaction, item: Usable, target: Recipient = None, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Use(item=item, target=target, who=who, say=say))
+        await dispatch(interaction, Use(item=item, target=target, who=who, say=say))
 
     @command(description="Dodge, reload, sprint, stand and the other small actions (d20).")
     @app_commands.describe(action="What to do", target="The creature or item that it concerns")
     async def act(
         self, interaction: Interaction, action: ActName, target: ActTarget = None, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Act(action=action, target=target, who=who, say=say))
+        await dispatch(interaction, Act(action=action, target=target, who=who, say=say))
 
     @command(description="Move to a square, or by a number of squares.")
     @app_commands.describe(
@@ -136,7 +138,7 @@ class Acting(Cog):
     async def move(
         self, interaction: Interaction, to: Destination, pace: Pace = "walk", who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Move(to=to, pace=pace, who=who, say=say))
+        await dispatch(interaction, Move(to=to, pace=pace, who=who, say=say))
 
     @command(description="Rest and recover.")
     @app_commands.describe(
@@ -150,4 +152,4 @@ class Acting(Cog):
         who: WhoOrParty = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Rest(kind=kind, amount=amount, who=who, say=say))
+        await dispatch(interaction, Rest(kind=kind, amount=amount, who=who, say=say))

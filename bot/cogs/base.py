@@ -8,9 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.client import Client, Interaction
-from bot.errors import admit, answering
-from bot.options import describe_shared_options
+from bot.cogs.options import describe_shared_options
+from bot.pipeline.errors import admit, reporting_errors
+from bot.runtime.client import Client, Interaction
+from rules.games import GAMES
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 
@@ -18,6 +19,10 @@ Handler = Callable[..., Coroutine[Any, Any, None]]
 class Cog(commands.Cog):
     def __init__(self, bot: Client) -> None:
         self.bot = bot
+        games = app_commands.choices(ruleset=[app_commands.Choice(name=name, value=name) for name in GAMES])
+        for each in self.walk_app_commands():
+            if isinstance(each, app_commands.Command) and each.get_parameter("ruleset"):
+                games(each)
 
 
 def guarded(callback: Handler) -> Handler:
@@ -25,7 +30,7 @@ def guarded(callback: Handler) -> Handler:
 
     @wraps(callback)
     async def handle(cog: Cog, interaction: Interaction, /, *values: Any, **options: Any) -> None:
-        async with answering(interaction):
+        async with reporting_errors(interaction):
             admit(interaction)
             await callback(cog, interaction, *values, **options)
 

@@ -6,14 +6,13 @@ from typing import Annotated, get_args
 import discord
 from discord import app_commands
 
-from bot import suggestions
-from bot.client import Interaction
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.context import consult, entitled, in_time
-from bot.downloads import hand_over_file
-from bot.options import Ally, CatalogueItem, Chest, Gear, Holder, Line, Shop, Suggested, Who, filled, read_upload
-from bot.play import play
-from rules.actions.base import Right
+from bot.cogs.options import Ally, CatalogueItem, Chest, Gear, Holder, Line, Shop, Suggested, Who, filled, read_upload
+from bot.delivery.downloads import send_file
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.client import Interaction
+from bot.runtime.context import await_or_defer, read_table, requiring
 from rules.actions.belongings import (
     AddItem,
     Drop,
@@ -28,8 +27,9 @@ from rules.actions.belongings import (
     Take,
     Trade,
 )
-from rules.common.spreadsheet import MAX_BYTES, read_items, template
-from rules.item import Category
+from rules.core.action import Right
+from rules.features.items.spreadsheet import MAX_BYTES, read_items, template
+from rules.model.item import Category
 
 HeldItem = Annotated[str, Suggested(suggestions.held_items)]
 Lying = Annotated[str, Suggested(suggestions.stock_of("ground", "chest"))]
@@ -46,7 +46,7 @@ class Items(Cog):
     @command(item, name="list", description="Show what someone has, or what is on the ground or in a chest.")
     @app_commands.describe(who=_HOLDER)
     async def list_all(self, interaction: Interaction, who: Holder = None) -> None:
-        await play(interaction, ListItems(who=who))
+        await dispatch(interaction, ListItems(who=who))
 
     @command(item, description="Add an item from the catalogue, or a new one. With no name, opens a form.")
     @app_commands.describe(
@@ -66,7 +66,7 @@ class Items(Cog):
         effect: str | None = None,
     ) -> None:
         fields = filled(category=category, damage=damage, armour=armour, details=details, effect=effect)
-        await play(interaction, AddItem(name=name, who=who, quantity=quantity, fields=fields))
+        await dispatch(interaction, AddItem(name=name, who=who, quantity=quantity, fields=fields))
 
     @command(item, description="Change or remove an item, a feat or an ability. With no changes, opens a form.")
     @app_commands.describe(who=_HOLDER, name="A new name", remove="Remove it altogether")
@@ -80,7 +80,7 @@ class Items(Cog):
         effect: str | None = None,
         remove: bool = False,
     ) -> None:
-        await play(
+        await dispatch(
             interaction,
             EditItem(item=item, who=who, remove=remove, fields=filled(name=name, details=details, effect=effect)),
         )
@@ -96,20 +96,20 @@ class Items(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Give(item=item, to=to, quantity=quantity, who=who, say=say))
+        await dispatch(interaction, Give(item=item, to=to, quantity=quantity, who=who, say=say))
 
     @command(item, description="Leave an item on the ground.")
     async def drop(
         self, interaction: Interaction, item: Gear, quantity: int | None = None, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Drop(item=item, quantity=quantity, who=who, say=say))
+        await dispatch(interaction, Drop(item=item, quantity=quantity, who=who, say=say))
 
     @command(item, description="Wield or wear something.")
     @app_commands.describe(off="Take it off instead")
     async def equip(
         self, interaction: Interaction, item: Gear, off: bool = False, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Equip(item=item, off=off, who=who, say=say))
+        await dispatch(interaction, Equip(item=item, off=off, who=who, say=say))
 
     @command(item, description="Put an item in a chest.")
     async def store(
@@ -121,7 +121,7 @@ class Items(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Stash(item=item, chest=chest, quantity=quantity, who=who, say=say))
+        await dispatch(interaction, Stash(item=item, chest=chest, quantity=quantity, who=who, say=say))
 
     @command(item, description="Take an item from the ground or a chest.")
     async def take(
@@ -133,7 +133,7 @@ class Items(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Take(item=item, chest=chest, quantity=quantity, who=who, say=say))
+        await dispatch(interaction, Take(item=item, chest=chest, quantity=quantity, who=who, say=say))
 
     @command(item, description="Offer someone a swap, which happens when they accept.")
     @app_commands.describe(
@@ -150,7 +150,7 @@ class Items(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(
+        await dispatch(
             interaction,
             Trade(to=to, item=item, want=want, quantity=quantity, want_quantity=want_quantity, who=who, say=say),
         )
@@ -159,7 +159,7 @@ class Items(Cog):
     async def repair(
         self, interaction: Interaction, item: Worn, shop: Shop = None, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Repair(item=item, shop=shop, who=who, say=say))
+        await dispatch(interaction, Repair(item=item, shop=shop, who=who, say=say))
 
     @command(item, description="Make, open, shut or remove a chest.")
     @app_commands.rename(is_open="open")
@@ -169,7 +169,7 @@ class Items(Cog):
     async def chest(
         self, interaction: Interaction, name: ChestName, is_open: bool = True, remove: bool = False
     ) -> None:
-        await play(interaction, SetChest(name=name, open=is_open, remove=remove))
+        await dispatch(interaction, SetChest(name=name, open=is_open, remove=remove))
 
     @command(
         item, name="import", description="Add a spreadsheet of items to the catalogue. With no file, gives a template."
@@ -178,9 +178,9 @@ class Items(Cog):
     async def import_file(self, interaction: Interaction, file: discord.Attachment | None = None) -> None:
         if file is None:
             text = "Fill this in, save it as CSV, and attach it to /item import. Only the name column is required."
-            await hand_over_file(interaction, text, "items.csv", template())
+            await send_file(interaction, text, "items.csv", template())
             return
-        game = await consult(interaction, lambda _db, _campaign, seat: entitled(seat, Right.TABLE).game)
+        game = await read_table(interaction, lambda _db, _campaign, seat: requiring(seat, Right.TABLE).game)
         data = await read_upload(interaction, file, MAX_BYTES)
-        items, unused = await in_time(interaction, asyncio.to_thread(read_items, game, data))
-        await play(interaction, ImportItems(items=items, unused=unused))
+        items, unused = await await_or_defer(interaction, asyncio.to_thread(read_items, game, data))
+        await dispatch(interaction, ImportItems(items=items, unused=unused))

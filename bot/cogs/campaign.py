@@ -7,26 +7,28 @@ from typing import Annotated
 import discord
 from discord import app_commands
 
-from bot import suggestions
-from bot.client import Client, Interaction
-from bot.clockwork import now
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.context import consult, in_time, where_of
-from bot.embeds.text import escape, fit
-from bot.exporting import hand_over_campaign
-from bot.options import GAME_CHOICES, CampaignName, Suggested, read_upload
-from bot.play import play
-from bot.post import MESSAGE_LENGTH, Post, aside
-from bot.sending import reply
-from rules.actions.base import Offer, Right
+from bot.cogs.options import CampaignName, Suggested, read_upload
+from bot.delivery.send import reply
+from bot.features.export import send_campaign
+from bot.pipeline.dispatch import dispatch
+from bot.render.message import MESSAGE_LENGTH, Post, private_note
+from bot.render.text import escape, fit
+from bot.runtime.client import Client, Interaction
+from bot.runtime.context import await_or_defer, read_table, where_of, write_table
+from bot.runtime.scheduler import now
+from bot.runtime.state import state_of
 from rules.actions.campaign import ChangeSetting, SetGm, ShowSettings
-from rules.errors import RuleError
-from rules.names import pick
-from rules.records import Campaign
-from rules.seat import NEW_CHARACTER, Seat
-from rules.text import clean_name, when
+from rules.core.action import Offer, Right
+from rules.core.errors import RuleError
+from rules.core.names import pick
+from rules.core.text import clean_name, when
+from rules.engine.seat import NEW_CHARACTER, Seat
+from rules.model.records import Campaign
 from storage.archives import CAMPAIGN_BYTES
 from storage.campaigns import (
+    NO_CAMPAIGN,
     campaigns_of,
     channels_of,
     create_campaign,
@@ -85,8 +87,8 @@ def _overview(db: sqlite3.Connection, campaign: int, seat: Seat) -> str:
 
 async def _show_overview(interaction: Interaction, *, private: bool) -> None:
     offers = [NEW_CHARACTER, Offer("Settings", ShowSettings())]
-    interaction.extras.pop("campaign", None)  # the channel may have just changed campaign
-    await reply(interaction, Post(content=await consult(interaction, _overview), offers=offers, private=private))
+    state_of(interaction).campaign = NO_CAMPAIGN  # the channel may have just changed campaign
+    await reply(interaction, Post(content=await read_table(interaction, _overview), offers=offers, private=private))
 
 
 class Campaigns(Cog):
@@ -98,7 +100,6 @@ class Campaigns(Cog):
         gm="Who runs it, if not you",
         foe="The hated foe, which unnamed monsters are named after",
     )
-    @app_commands.choices(ruleset=GAME_CHOICES)
     async def start(
         self, interaction: Interaction, name: str, ruleset: str, gm: discord.User | None = None, foe: str | None = None
     ) -> None:
@@ -111,10 +112,8 @@ class Campaigns(Cog):
             foe=clean_name(foe) if foe else "",
         )
         where = where_of(interaction)
-        await consult(
-            interaction,
-            lambda db, _campaign, _seat: create_campaign(db, where.guild, where.channel, record),
-            write=True,
+        await write_table(
+            interaction, lambda db, _campaign, _seat: create_campaign(db, where.guild, where.channel, record)
         )
         await _show_overview(interaction, private=False)
 
@@ -127,7 +126,7 @@ class Campaigns(Cog):
     async def settings(self, interaction: Interaction, setting: SettingName = None, value: SettingValue = None) -> None:
         if value is not None and setting is None:
             raise RuleError("Say which setting that value is for.")
-        await play(
+        await dispatch(
             interaction,
             ChangeSetting(setting=setting, value=value) if setting and value else ShowSettings(setting=setting),
         )
@@ -135,7 +134,7 @@ class Campaigns(Cog):
     @command(campaign, description="Add or remove a GM.")
     @app_commands.describe(member="Who", remove="Remove them instead")
     async def gm(self, interaction: Interaction, member: discord.User, remove: bool = False) -> None:
-        await play(interaction, SetGm(user=_person(member).id, name=member.display_name, remove=remove))
+        await dispatch(interaction, SetGm(user=_person(member).id, name=member.display_name, remove=remove))
 
     @command(campaign, description="Play a campaign in another channel too.")
     @app_commands.describe(
@@ -172,14 +171,14 @@ class Campaigns(Cog):
             (unlink_channel if remove else link_channel)(db, here, place)
             return record.name
 
-        name = await consult(interaction, job, write=True)
+        name = await write_table(interaction, job)
         await reply(
             interaction, Post(content=f"<#{place}> {'no longer' if remove else 'now'} plays **{escape(name)}**.")
         )
 
     @command(campaign, description="Download the whole campaign, with its history.")
     async def export(self, interaction: Interaction) -> None:
-        await hand_over_campaign(interaction, "It holds everything, secrets included. /campaign import brings it back.")
+        await send_campaign(interaction, "It holds everything, secrets included. /campaign import brings it back.")
 
     @command(campaign, name="import", description="Give this channel a campaign from /campaign export.")
     @app_commands.describe(file="The exported file")
@@ -195,15 +194,15 @@ class Campaigns(Cog):
             check(db, campaign, seat)
             return store_import(db, where, arrival, at)
 
-        await consult(interaction, check)
+        await read_table(interaction, check)
         data, at = await read_upload(interaction, file, CAMPAIGN_BYTES), now()
-        arrival = await in_time(
+        arrival = await await_or_defer(
             interaction, asyncio.to_thread(prepare_import, data, where.channel, where.parent, where.private)
         )
-        self.bot.clockwork.wake_by(await consult(interaction, store, write=True))
+        self.bot.scheduler.wake_by(await write_table(interaction, store))
         await _show_overview(interaction, private=False)
         if arrival.campaign.gms and interaction.user.id not in arrival.campaign.gms:
-            await reply(interaction, aside("The campaign keeps its GMs. /campaign gm changes them."))
+            await reply(interaction, private_note("The campaign keeps its GMs. /campaign gm changes them."))
 
     @command(campaign, description="Delete the campaign, after handing you an export and asking.")
     async def delete(self, interaction: Interaction) -> None:
@@ -211,7 +210,7 @@ class Campaigns(Cog):
             "Deleting removes every character and all history, in every channel of this campaign. "
             "Download this export first: it is the only way back."
         )
-        await hand_over_campaign(interaction, warning, deleting=True)
+        await send_campaign(interaction, warning, deleting=True)
 
 
 def _person(user: discord.User | discord.Member) -> discord.User | discord.Member:

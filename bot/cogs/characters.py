@@ -1,20 +1,22 @@
 """/character."""
 
 import asyncio
+import inspect
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import discord
 from discord import app_commands
 
-from bot import suggestions
-from bot.client import Interaction
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.context import consult, in_time
-from bot.downloads import file_name, hand_over_file
-from bot.options import Line, MaybeAnyone, Suggested, Who, filled, read_upload
-from bot.play import commit, play
-from bot.telling import tell_table
+from bot.cogs.options import Line, MaybeAnyone, Suggested, Who, filled, read_upload
+from bot.delivery.announce import announce_entry
+from bot.delivery.downloads import file_name, send_file
+from bot.pipeline.dispatch import commit, dispatch
+from bot.pipeline.errors import admit, reporting_errors
+from bot.runtime.client import Client, Interaction
+from bot.runtime.context import await_or_defer, read_table
 from rules.actions.creatures import (
     CreateCharacter,
     EditCharacter,
@@ -25,68 +27,59 @@ from rules.actions.creatures import (
     ShowSheet,
     SwitchCharacter,
 )
-from rules.common.characters import UPLOADED
-from rules.dice.syntax import STATS
+from rules.features.creatures.characters import UPLOADED
+from rules.games import GAMES
 from storage.archives import CHARACTER_BYTES, export_character, read_character, restore_portraits
-from storage.stash import digest_of, save_portrait
+from storage.portraits import digest_of, save_portrait
 
-Kin = Annotated[str | None, Suggested(suggestions.of_the_game("kin"))]
-StarterWeapon = Annotated[str | None, Suggested(suggestions.of_the_game("weapon"))]
 _PORTRAIT_BYTES = 10_000_000
+
+
+def _create_command() -> app_commands.Command[Any, ..., None]:
+    """/character create, whose options are whatever the games ask for."""
+
+    async def create(interaction: Interaction, /, name: str, **options: object) -> None:
+        async with reporting_errors(interaction):
+            admit(interaction)
+            await dispatch(interaction, CreateCharacter(name=name, fields=filled(**options)))
+
+    signature = inspect.signature(create)
+    parameters = {name: parameter for name, parameter in signature.parameters.items() if name != "options"}
+    descriptions = {"name": "What they are called"}
+    for game in GAMES.values():
+        for option in game.character_options:
+            text = Annotated[str | None, Suggested(suggestions.of_the_game(option.name))]
+            parameters[option.name] = inspect.Parameter(
+                option.name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=None,
+                annotation=int | None if option.numeric else text,
+            )
+            descriptions[option.name] = f"{option.description} ({game.title})"
+    create.__signature__ = signature.replace(parameters=list(parameters.values()))  # type: ignore[attr-defined]
+    return app_commands.describe(**descriptions)(app_commands.command(description="Make a character.")(create))
 
 
 class Characters(Cog):
     character = app_commands.Group(name="character", description="Your characters.", guild_only=True)
 
-    @command(character, description="Make a character.")
-    @app_commands.rename(strength="str", intelligence="int")
-    @app_commands.describe(
-        name="What they are called",
-        kin="Their people (Gauntlet)",
-        **{
-            option: f"{STATS[option[:3]].capitalize()}; 10 if left out (d20)"
-            for option in ("strength", "dex", "con", "intelligence", "wis", "cha")
-        },
-        hp="Hit points; 20 if left out (d20)",
-        ac="Base AC; 10 if left out (d20)",
-        speed="Squares a turn; 6 if left out (d20)",
-        weapon="One from the list, or your own, like Longbow +2 d8; range 20, ammo arrow (d20)",
-        abilities="Three names, with commas between (d20)",
-    )
-    async def create(
-        self,
-        interaction: Interaction,
-        name: str,
-        kin: Kin = None,
-        strength: int | None = None,
-        dex: int | None = None,
-        con: int | None = None,
-        intelligence: int | None = None,
-        wis: int | None = None,
-        cha: int | None = None,
-        hp: int | None = None,
-        ac: int | None = None,
-        speed: int | None = None,
-        weapon: StarterWeapon = None,
-        abilities: str | None = None,
-    ) -> None:
-        scores = filled(str=strength, dex=dex, con=con, int=intelligence, wis=wis, cha=cha)
-        rest = filled(kin=kin, hp=hp, ac=ac, speed=speed, weapon=weapon, abilities=abilities)
-        await play(interaction, CreateCharacter(name=name, fields=scores | rest))
+    def __init__(self, bot: Client) -> None:
+        super().__init__(bot)
+        self.character.add_command(_create_command())
 
     @command(character, description="Show a sheet.")
     @app_commands.describe(who="Whose, if not yours")
     async def show(self, interaction: Interaction, who: MaybeAnyone = None, public: bool = False) -> None:
-        await play(interaction, ShowSheet(who=who, public=public))
+        await dispatch(interaction, ShowSheet(who=who, public=public))
 
     @command(character, name="list", description="List your characters, and everyone else who is here.")
     async def list_all(self, interaction: Interaction) -> None:
-        await play(interaction, ListCharacters())
+        await dispatch(interaction, ListCharacters())
 
     @command(character, description="Choose which of your characters your commands act as.")
     @app_commands.describe(who="Which one")
     async def switch(self, interaction: Interaction, who: Who = None) -> None:
-        await play(interaction, SwitchCharacter(who=who))
+        await dispatch(interaction, SwitchCharacter(who=who))
 
     @command(character, description="Change a name, notes or a portrait. With no options, opens a form.")
     @app_commands.describe(
@@ -106,28 +99,30 @@ class Characters(Cog):
     ) -> None:
         action = EditCharacter(who=who, name=name, notes=notes, portrait=portrait)
         if image is None:
-            await play(interaction, action)
+            await dispatch(interaction, action)
             return
-        from bot.pictures.portrait import thumbnail
+        from bot.render.pictures.portrait import thumbnail
 
-        small = await in_time(
+        small = await await_or_defer(
             interaction, asyncio.to_thread(thumbnail, await read_upload(interaction, image, _PORTRAIT_BYTES))
         )
         keep = partial(save_portrait, user=interaction.user.id, image=small)
-        await tell_table(interaction, await commit(interaction, action.but(portrait=UPLOADED + digest_of(small)), keep))
+        await announce_entry(
+            interaction, await commit(interaction, action.but(portrait=UPLOADED + digest_of(small)), keep)
+        )
 
     @command(character, description="Spend what your levels have given you (d20).")
     async def level(self, interaction: Interaction, who: Who = None) -> None:
-        await play(interaction, LevelMenu(who=who))
+        await dispatch(interaction, LevelMenu(who=who))
 
     @command(character, description="Take a character out of play.")
     async def retire(self, interaction: Interaction, who: Who = None, say: Line = None) -> None:
-        await play(interaction, Retire(who=who, say=say))
+        await dispatch(interaction, Retire(who=who, say=say))
 
     @command(character, description="Download a character as a file.")
     async def export(self, interaction: Interaction, who: Who = None) -> None:
-        name, data = await consult(interaction, partial(export_character, who=who))
-        await hand_over_file(
+        name, data = await read_table(interaction, partial(export_character, who=who))
+        await send_file(
             interaction, f"{name}, to bring to another table with /character import.", file_name(name, "json"), data
         )
 
@@ -138,4 +133,4 @@ class Characters(Cog):
         archive.character.name = name or archive.character.name
         action = ImportCharacter(ruleset=archive.ruleset, creature=archive.character, owner=interaction.user.id)
         keep = partial(restore_portraits, portraits=archive.portraits, user=interaction.user.id)
-        await tell_table(interaction, await commit(interaction, action, keep))
+        await announce_entry(interaction, await commit(interaction, action, keep))

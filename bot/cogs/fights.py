@@ -4,10 +4,10 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.client import Interaction
 from bot.cogs.base import Cog, command
-from bot.options import Anyone, Line, MaybeAnyone, MaybeSubjects, Who, WhoOrParty
-from bot.play import play
+from bot.cogs.options import Anyone, Line, MaybeAnyone, MaybeSubjects, Who, WhoOrParty
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.client import Interaction
 from rules.actions.fights import (
     ClearMap,
     EndFight,
@@ -38,33 +38,33 @@ class Fights(Cog):
         first: Literal["players", "foes"] | None = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, StartFight(who=who, first=first, say=say))
+        await dispatch(interaction, StartFight(who=who, first=first, say=say))
 
     @command(fight, description="Show the board and the turn buttons.")
     async def show(self, interaction: Interaction, public: bool = False) -> None:
-        await play(interaction, ShowFight(public=public))
+        await dispatch(interaction, ShowFight(public=public))
 
     @command(fight, name="pass", description="End your turn.")
     async def pass_turn(self, interaction: Interaction, who: Who = None, say: Line = None) -> None:
-        await play(interaction, Pass(who=who, say=say))
+        await dispatch(interaction, Pass(who=who, say=say))
 
     @command(fight, description="Move on without whoever the table is waiting for.")
     @app_commands.describe(who="Just this one")
     async def skip(self, interaction: Interaction, who: MaybeAnyone = None) -> None:
-        await play(interaction, Skip(who=who))
+        await dispatch(interaction, Skip(who=who))
 
     @command(fight, description="Join the fight, or add someone to it.")
     async def add(self, interaction: Interaction, who: WhoOrParty = None, say: Line = None) -> None:
-        await play(interaction, JoinFight(who=who, say=say))
+        await dispatch(interaction, JoinFight(who=who, say=say))
 
     @command(fight, description="Take someone out of the fight.")
     @app_commands.describe(who="Who leaves")
     async def remove(self, interaction: Interaction, who: MaybeAnyone = None, say: Line = None) -> None:
-        await play(interaction, LeaveFight(who=who, say=say))
+        await dispatch(interaction, LeaveFight(who=who, say=say))
 
     @command(fight, description="End the fight.")
     async def end(self, interaction: Interaction, say: Line = None) -> None:
-        await play(interaction, EndFight(say=say))
+        await dispatch(interaction, EndFight(say=say))
 
 
 class Maps(Cog):
@@ -73,17 +73,17 @@ class Maps(Cog):
     @command(battle_map, name="set", description="Lay out a map in this channel. With no layout, opens a form.")
     @app_commands.describe(layout="A size such as 12x8, or rows split by /: . floor # wall ^ difficult ~ water + climb")
     async def lay_out(self, interaction: Interaction, layout: str | None = None) -> None:
-        await play(interaction, SetMap(layout=layout))
+        await dispatch(interaction, SetMap(layout=layout))
 
     @command(battle_map, description="Put someone on a square.")
     @app_commands.describe(who="Who to place", at="A square such as C4")
     async def place(self, interaction: Interaction, who: Anyone, at: str) -> None:
-        await play(interaction, PlaceToken(who=who, at=at))
+        await dispatch(interaction, PlaceToken(who=who, at=at))
 
     @command(battle_map, description="Show the map.")
     async def show(self, interaction: Interaction, public: bool = False) -> None:
-        await play(interaction, ShowMap(public=public))
+        await dispatch(interaction, ShowMap(public=public))
 
     @command(battle_map, description="Put the map away.")
     async def clear(self, interaction: Interaction) -> None:
-        await play(interaction, ClearMap())
+        await dispatch(interaction, ClearMap())

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from discord import app_commands
 
-from bot import suggestions
-from bot.client import Interaction
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.options import Line, MaybeAnyone, MaybeSubjects, Mode, Subjects, Suggested
-from bot.play import play
+from bot.cogs.options import Line, MaybeAnyone, MaybeSubjects, Mode, Subjects, Suggested
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.client import Interaction
 from rules.actions.campaign import FixAttack, Reveal
 from rules.actions.creatures import (
     Damage,
@@ -42,17 +42,17 @@ class GameMaster(Cog):
     async def damage(
         self, interaction: Interaction, who: Subjects, amount: str, kind: str | None = None, say: Line = None
     ) -> None:
-        await play(interaction, Damage(who=who, amount=amount, type=kind, say=say))
+        await dispatch(interaction, Damage(who=who, amount=amount, type=kind, say=say))
 
     @command(gm, description="Restore HP.")
     @app_commands.describe(who=_WHO, amount="A number, dice, or all")
     async def heal(self, interaction: Interaction, who: Subjects, amount: str, say: Line = None) -> None:
-        await play(interaction, Heal(who=who, amount=amount, say=say))
+        await dispatch(interaction, Heal(who=who, amount=amount, say=say))
 
     @command(gm, name="set", description="Correct a number or a status.")
     @app_commands.describe(who=_WHO, field="What to set", value="Its new value")
     async def set_value(self, interaction: Interaction, who: Subjects, field: FieldName, value: FieldValue) -> None:
-        await play(interaction, SetField(who=who, field=field, value=value))
+        await dispatch(interaction, SetField(who=who, field=field, value=value))
 
     @command(gm, description="Give or remove a condition.")
     @app_commands.describe(
@@ -72,7 +72,7 @@ class GameMaster(Cog):
         modifiers: str = "",
         permanent: bool = False,
     ) -> None:
-        await play(
+        await dispatch(
             interaction,
             SetCondition(who=who, name=name, rounds=rounds, remove=remove, modifiers=modifiers, permanent=permanent),
         )
@@ -95,7 +95,7 @@ class GameMaster(Cog):
         mode: Mode = None,
         secret: bool = False,
     ) -> None:
-        await play(
+        await dispatch(
             interaction, AskForRoll(who=who, roll=roll, stat=stat, stakes=stakes, dc=dc, mode=mode, secret=secret)
         )
 
@@ -108,29 +108,29 @@ class GameMaster(Cog):
     async def fix(
         self, interaction: Interaction, entry: int | None = None, target: MaybeAnyone = None, mode: Mode = None
     ) -> None:
-        await play(interaction, FixAttack(entry=entry, target=target, mode=mode))
+        await dispatch(interaction, FixAttack(entry=entry, target=target, mode=mode))
 
     @command(gm, description="Reveal a secret foe or a secret roll.")
     @app_commands.describe(who="A secret foe, and its group", entry="A secret roll's number")
     async def reveal(self, interaction: Interaction, who: SecretFoe = None, entry: int | None = None) -> None:
-        await play(interaction, Reveal(who=who, entry=entry))
+        await dispatch(interaction, Reveal(who=who, entry=entry))
 
     @command(gm, description="Roll a monster's STR and HP again, along with its group's.")
     @app_commands.describe(who="Which monster")
     async def reroll(self, interaction: Interaction, who: Monster) -> None:
-        await play(interaction, RerollMonster(who=who))
+        await dispatch(interaction, RerollMonster(who=who))
 
     @command(gm, description="Take a foe or an ally out of the campaign.")
     @app_commands.describe(who="A name, or several with commas between")
     async def remove(self, interaction: Interaction, who: Monster) -> None:
-        await play(interaction, RemoveMonster(who=who))
+        await dispatch(interaction, RemoveMonster(who=who))
 
     @command(gm, description="Give XP (d20).")
     @app_commands.describe(who=_WHO, amount="How much, each")
     async def xp(self, interaction: Interaction, who: Subjects, amount: int, say: Line = None) -> None:
-        await play(interaction, GrantXp(who=who, amount=amount, say=say))
+        await dispatch(interaction, GrantXp(who=who, amount=amount, say=say))
 
     @command(gm, description="Grant a level (d20).")
     @app_commands.describe(who=_WHO, to="The level to rise to; the next if left out")
     async def level(self, interaction: Interaction, who: Subjects, to: int | None = None) -> None:
-        await play(interaction, GrantLevel(who=who, to=to))
+        await dispatch(interaction, GrantLevel(who=who, to=to))

@@ -3,14 +3,14 @@
 import discord
 from discord import app_commands
 
-from bot.actions import ShowEntry, ShowHelp, ShowLog
-from bot.chronicle import send_transcript, show_dice_fairness, show_recap
-from bot.client import Interaction
 from bot.cogs.base import Cog, command
+from bot.cogs.options import BodyPart, MaybeAnyone, Mode, Notation, RuleTopic, Stat, Target, Weapon, Who
 from bot.cogs.rolls import expand_macro
-from bot.help import show_help
-from bot.options import GAME_CHOICES, BodyPart, MaybeAnyone, Mode, Notation, RuleTopic, Stat, Target, Weapon, Who
-from bot.play import play
+from bot.features.help import show_help
+from bot.features.log import send_transcript, show_dice_fairness, show_recap
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.actions import ShowEntry, ShowHelp, ShowLog
+from bot.runtime.client import Interaction
 from rules.actions.campaign import ShowRule
 from rules.actions.rolls import AttackOdds, DiceOdds, SaveOdds
 
@@ -20,7 +20,7 @@ class OddsOf(Cog):
 
     @command(odds, description="Chart any roll, and the chance of a comparison such as 2d6+1 >= 9.")
     async def dice(self, interaction: Interaction, dice: Notation) -> None:
-        await play(interaction, DiceOdds(dice=await expand_macro(interaction, dice)))
+        await dispatch(interaction, DiceOdds(dice=await expand_macro(interaction, dice)))
 
     @command(odds, description="Your chances against a target, weapon by weapon.")
     async def attack(
@@ -32,21 +32,20 @@ class OddsOf(Cog):
         part: BodyPart = None,
         who: Who = None,
     ) -> None:
-        await play(interaction, AttackOdds(target=target, weapon=weapon, mode=mode, part=part, who=who))
+        await dispatch(interaction, AttackOdds(target=target, weapon=weapon, mode=mode, part=part, who=who))
 
     @command(odds, description="Your chance to pass a save.")
     async def save(
         self, interaction: Interaction, stat: Stat, dc: int | None = None, mode: Mode = None, who: Who = None
     ) -> None:
-        await play(interaction, SaveOdds(stat=stat, dc=dc, mode=mode, who=who))
+        await dispatch(interaction, SaveOdds(stat=stat, dc=dc, mode=mode, who=who))
 
 
 class LookUp(Cog):
     @command(description="Look up a rule.", in_dms=True)
     @app_commands.describe(topic="What you want to know about", ruleset="Another game than this campaign's")
-    @app_commands.choices(ruleset=GAME_CHOICES)
     async def rules(self, interaction: Interaction, topic: RuleTopic = None, ruleset: str | None = None) -> None:
-        await play(interaction, ShowRule(topic=topic, ruleset=ruleset))
+        await dispatch(interaction, ShowRule(topic=topic, ruleset=ruleset))
 
     @command(description="Read or download what has happened, or check the dice.")
     @app_commands.describe(
@@ -69,7 +68,7 @@ class LookUp(Cog):
         elif download:
             await send_transcript(interaction, who)
         else:
-            await play(interaction, ShowLog(who=who) if entry is None else ShowEntry(entry=entry))
+            await dispatch(interaction, ShowLog(who=who) if entry is None else ShowEntry(entry=entry))
 
     @command(description="What has happened since you last acted, and what is wanted of you.")
     async def recap(self, interaction: Interaction) -> None:

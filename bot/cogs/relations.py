@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from discord import app_commands
 
-from bot import suggestions
-from bot.client import Interaction
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.options import Suggested
-from bot.play import play
+from bot.cogs.options import Suggested
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.client import Interaction
 from rules.actions.creatures import SetRelation, ShowRelations
 
 PartyName = Annotated[str, Suggested(suggestions.parties)]
@@ -32,11 +32,11 @@ class Relations(Cog):
         reason: str = "",
         kind: Literal["gang", "npc"] | None = None,
     ) -> None:
-        await play(
+        await dispatch(
             interaction, SetRelation(who=who, towards=towards, level=level, reason=reason, who_is=kind, towards_is=kind)
         )
 
     @command(relation, description="Show someone's standing, its history, and the web.")
     @app_commands.describe(who="Whose, if not yours")
     async def show(self, interaction: Interaction, who: MaybeParty = None) -> None:
-        await play(interaction, ShowRelations(who=who))
+        await dispatch(interaction, ShowRelations(who=who))

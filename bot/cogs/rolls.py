@@ -4,27 +4,27 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from bot.client import Interaction
 from bot.cogs.base import Cog, command
-from bot.context import consult
-from bot.embeds.pages import page_embed
-from bot.embeds.text import clip
-from bot.options import Line, Macro, Mode, Notation, Stat, Who
-from bot.play import play
-from bot.post import Post, aside
-from bot.sending import reply
+from bot.cogs.options import Line, Macro, Mode, Notation, Stat, Who
+from bot.delivery.send import reply
+from bot.pipeline.dispatch import dispatch
+from bot.render.message import Post, private_note
+from bot.render.pages import page_embed
+from bot.render.text import clip
+from bot.runtime.client import Interaction
+from bot.runtime.context import read_table, write_table
 from rules.actions.rolls import Check, Luck, RollDice, Save
+from rules.core.errors import RuleError
+from rules.core.names import exactly
+from rules.core.text import clean_name, quoted
 from rules.dice import DiceError
 from rules.dice.errors import MAX_LENGTH
 from rules.dice.parser import parse
-from rules.dice.syntax import STATS
-from rules.errors import RuleError
-from rules.names import exactly
-from rules.page import Page
-from rules.text import clean_name, quoted
+from rules.games import ALL_STATS
+from rules.model.page import Page
 from storage.macros import delete_macro, macros_of, save_macro
 
-_ANY_STATS = dict.fromkeys(STATS, 1)  # for checking notation, with no character in mind
+_ANY_STATS = dict.fromkeys(ALL_STATS, 1)  # for checking notation, with no character in mind
 
 
 async def expand_macro(interaction: Interaction, text: str) -> str:
@@ -33,7 +33,7 @@ async def expand_macro(interaction: Interaction, text: str) -> str:
         parse(text, _ANY_STATS)
         return text
     guild = interaction.guild_id or 0
-    macros = await consult(interaction, lambda db, _, seat: macros_of(db, guild, seat.caller.user))
+    macros = await read_table(interaction, lambda db, _, seat: macros_of(db, guild, seat.caller.user))
     if (name := exactly(text, macros)) is None:
         return text
     named = f"{macros[name]} # {name}"
@@ -55,7 +55,7 @@ class Rolls(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Save(stat=stat, dc=dc, mode=mode, score=score, secret=secret, who=who, say=say))
+        await dispatch(interaction, Save(stat=stat, dc=dc, mode=mode, score=score, secret=secret, who=who, say=say))
 
     @command(roll, description="Roll to do something difficult.")
     async def check(
@@ -69,26 +69,30 @@ class Rolls(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Check(stat=stat, dc=dc, mode=mode, score=score, secret=secret, who=who, say=say))
+        await dispatch(interaction, Check(stat=stat, dc=dc, mode=mode, score=score, secret=secret, who=who, say=say))
 
     @command(roll, description="Roll a d6 for luck.")
     @app_commands.describe(lockbox="You are searching a lock-box for ammo (Gauntlet)")
     async def luck(
         self, interaction: Interaction, lockbox: bool = False, secret: bool = False, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, Luck(lockbox=lockbox, secret=secret, who=who, say=say))
+        await dispatch(interaction, Luck(lockbox=lockbox, secret=secret, who=who, say=say))
 
     @command(roll, description="Roll any dice.")
     async def dice(
         self, interaction: Interaction, dice: Notation, secret: bool = False, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, RollDice(dice=await expand_macro(interaction, dice), secret=secret, who=who, say=say))
+        await dispatch(
+            interaction, RollDice(dice=await expand_macro(interaction, dice), secret=secret, who=who, say=say)
+        )
 
     @command(description="Roll any dice. Short for /roll dice.", in_dms=True)
     async def r(
         self, interaction: Interaction, dice: Notation, secret: bool = False, who: Who = None, say: Line = None
     ) -> None:
-        await play(interaction, RollDice(dice=await expand_macro(interaction, dice), secret=secret, who=who, say=say))
+        await dispatch(
+            interaction, RollDice(dice=await expand_macro(interaction, dice), secret=secret, who=who, say=say)
+        )
 
 
 class Macros(Cog):
@@ -102,12 +106,12 @@ class Macros(Cog):
         with suppress(DiceError):
             parse(name, _ANY_STATS)
             raise RuleError(f"{quoted(name)} is itself a roll. Choose a name that is not.")
-        await consult(interaction, lambda db, _, seat: save_macro(db, guild, seat.caller.user, name, dice), write=True)
-        await reply(interaction, aside(f"Saved {name}: {dice}\nRoll it with /r.", "good"))
+        await write_table(interaction, lambda db, _, seat: save_macro(db, guild, seat.caller.user, name, dice))
+        await reply(interaction, private_note(f"Saved {name}: {dice}\nRoll it with /r.", "good"))
 
     @command(macro, name="list", description="Show your saved rolls.")
     async def list_all(self, interaction: Interaction) -> None:
-        macros = await consult(
+        macros = await read_table(
             interaction, lambda db, _, seat: macros_of(db, interaction.guild_id or 0, seat.caller.user)
         )
         lines = [f"{name}: {clip(dice, 80)}" for name, dice in macros.items()] or ["None yet. /macro save makes one."]
@@ -119,7 +123,5 @@ class Macros(Cog):
     @app_commands.describe(name="Which one")
     async def delete(self, interaction: Interaction, name: Macro) -> None:
         guild = interaction.guild_id or 0
-        name = await consult(
-            interaction, lambda db, _, seat: delete_macro(db, guild, seat.caller.user, name), write=True
-        )
-        await reply(interaction, aside(f"Deleted {name}."))
+        name = await write_table(interaction, lambda db, _, seat: delete_macro(db, guild, seat.caller.user, name))
+        await reply(interaction, private_note(f"Deleted {name}."))

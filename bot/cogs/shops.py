@@ -4,11 +4,11 @@ from typing import Annotated
 
 from discord import app_commands
 
-from bot import suggestions
-from bot.client import Interaction
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.options import CatalogueItem, Gear, Line, Shop, Suggested, Who
-from bot.play import play
+from bot.cogs.options import CatalogueItem, Gear, Line, Shop, Suggested, Who
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.client import Interaction
 from rules.actions.belongings import Buy, Sell, ShowShop, Stock
 
 ForSale = Annotated[str, Suggested(suggestions.stock_of("shop"))]
@@ -20,7 +20,7 @@ class Shops(Cog):
 
     @command(shop, description="See what a shop has.")
     async def show(self, interaction: Interaction, shop: Shop = None) -> None:
-        await play(interaction, ShowShop(shop=shop))
+        await dispatch(interaction, ShowShop(shop=shop))
 
     @command(shop, description="Buy something.")
     async def buy(
@@ -32,7 +32,7 @@ class Shops(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Buy(item=item, quantity=quantity, shop=shop, who=who, say=say))
+        await dispatch(interaction, Buy(item=item, quantity=quantity, shop=shop, who=who, say=say))
 
     @command(shop, description="Sell something, for half its price.")
     async def sell(
@@ -44,7 +44,7 @@ class Shops(Cog):
         who: Who = None,
         say: Line = None,
     ) -> None:
-        await play(interaction, Sell(item=item, quantity=quantity, shop=shop, who=who, say=say))
+        await dispatch(interaction, Sell(item=item, quantity=quantity, shop=shop, who=who, say=say))
 
     @command(shop, description="Make a shop, and set its stock and its prices.")
     @app_commands.rename(is_open="open")
@@ -67,7 +67,7 @@ class Shops(Cog):
         is_open: bool | None = None,
         remove: bool = False,
     ) -> None:
-        await play(
+        await dispatch(
             interaction,
             Stock(shop=shop, item=item, quantity=quantity, price=price, prices=prices, open=is_open, remove=remove),
         )

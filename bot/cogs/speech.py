@@ -5,13 +5,14 @@ from typing import Annotated
 import discord
 from discord import app_commands
 
-from bot import suggestions
-from bot.actions import EditPost
-from bot.client import Interaction
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command, guarded
-from bot.options import Suggested
-from bot.play import play
-from bot.rewording import delete_post, entry_of
+from bot.cogs.options import Suggested
+from bot.features.edit_post import delete_post, entry_of
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.actions import EditPost
+from bot.runtime.client import Interaction
+from bot.runtime.state import state_of
 from rules.actions.rolls import Say
 
 Speaker = Annotated[str | None, Suggested(suggestions.speakers)]
@@ -28,12 +29,12 @@ class Speaking(Cog):
         who="Speak as a different character of yours; a GM can use any name",
     )
     async def say(self, interaction: Interaction, text: str | None = None, who: Speaker = None) -> None:
-        interaction.extras["unsent"] = text
-        await play(interaction, Say(text=text, who=who))
+        state_of(interaction).unsent = text
+        await dispatch(interaction, Say(text=text, who=who))
 
     @guarded
     async def edit(self, interaction: Interaction, message: discord.Message) -> None:
-        await play(interaction, EditPost(entry=await entry_of(interaction, message)))
+        await dispatch(interaction, EditPost(entry=await entry_of(interaction, message)))
 
     @guarded
     async def delete(self, interaction: Interaction, message: discord.Message) -> None:

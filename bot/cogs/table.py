@@ -4,10 +4,10 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.client import Interaction
 from bot.cogs.base import Cog, command
-from bot.options import Who, filled
-from bot.play import play
+from bot.cogs.options import Who, filled
+from bot.pipeline.dispatch import dispatch
+from bot.runtime.client import Interaction
 from rules.actions.campaign import Undo
 from rules.actions.creatures import MakeMonster
 from rules.actions.fights import Away
@@ -61,13 +61,13 @@ class AtTheTable(Cog):
         fields |= filled(
             damage=damage, attack=attack, type=damage_kind, range=reach, lethal=lethal, immune=immune, resist=resist
         )
-        await play(interaction, MakeMonster(name=name, count=count, kind=kind, secret=secret, fields=fields))
+        await dispatch(interaction, MakeMonster(name=name, count=count, kind=kind, secret=secret, fields=fields))
 
     @command(description="Take back an entry: your last one, or for a GM the last one here.")
     async def undo(self, interaction: Interaction, entry: int | None = None, reason: str | None = None) -> None:
-        await play(interaction, Undo(entry=entry, reason=reason))
+        await dispatch(interaction, Undo(entry=entry, reason=reason))
 
     @command(description="Have your turns skipped, with no pings, until you act again.")
     @app_commands.describe(who="For the GM: the character whose player is away")
     async def away(self, interaction: Interaction, who: Who = None) -> None:
-        await play(interaction, Away(who=who))
+        await dispatch(interaction, Away(who=who))

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions.base import Action, Name, Quantity, Query, Right, Words, between
-from rules.item import Item
+from rules.actions.options import Name, Quantity, Words, between
+from rules.core import limits
+from rules.core.action import Action, Query, Right
+from rules.model.item import Item
 
 
-class AddItem(Action):
+class AddItem(Action, wire="AddItem"):
     right = Right.TABLE
     discreet = True
     name: Name | None = None
@@ -17,14 +18,14 @@ class AddItem(Action):
     fields: dict[str, Words] = Field(default_factory=dict)
 
 
-class EditItem(Action):
+class EditItem(Action, wire="EditItem"):
     discreet = True
     item: Words
     remove: bool = False
     fields: dict[str, Words] = Field(default_factory=dict)
 
 
-class ImportItems(Action):
+class ImportItems(Action, wire="ImportItems"):
     right = Right.TABLE
     discreet = True
     items: list[Item]
@@ -36,54 +37,54 @@ class Handling(Action):
     quantity: Quantity | None = None
 
 
-class Give(Handling):
+class Give(Handling, wire="Give"):
     to: Words
 
 
-class Drop(Handling):
+class Drop(Handling, wire="Drop"):
     pass
 
 
-class Stash(Handling):
+class Stash(Handling, wire="Stash"):
     chest: Words | None = None
 
 
-class Take(Handling):
+class Take(Handling, wire="Take"):
     chest: Words | None = None
 
 
-class Buy(Handling):
+class Buy(Handling, wire="Buy"):
     shop: Words | None = None
 
 
-class Sell(Handling):
+class Sell(Handling, wire="Sell"):
     shop: Words | None = None
 
 
-class Trade(Handling):
+class Trade(Handling, wire="Trade"):
     to: Words
     want: Words
     want_quantity: Quantity = 1
 
 
-class Equip(Action):
+class Equip(Action, wire="Equip"):
     item: Words | None = None
     off: bool = False
 
 
-class Repair(Action):
+class Repair(Action, wire="Repair"):
     item: Words
     shop: Words | None = None
 
 
-class SetChest(Action):
+class SetChest(Action, wire="SetChest"):
     right = Right.TABLE
     name: Name
     open: bool = True
     remove: bool = False
 
 
-class Stock(Action):
+class Stock(Action, wire="Stock"):
     right = Right.TABLE
     shop: Name
     item: Words | None = None
@@ -94,10 +95,10 @@ class Stock(Action):
     remove: bool = False
 
 
-class ListItems(Query):
+class ListItems(Query, wire="ListItems"):
     page: int = 0
 
 
-class ShowShop(Query):
+class ShowShop(Query, wire="ShowShop"):
     shop: Words | None = None
     page: int = 0

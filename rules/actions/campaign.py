@@ -2,31 +2,32 @@
 
 from typing import Annotated
 
-from rules.actions.base import Action, Query, Right, Words, between
+from rules.actions.options import Words, between
+from rules.core.action import Action, Query, Right
 
 
-class Answer(Action):
+class Answer(Action, wire="Answer"):
     request: int
     choice: int
 
 
-class WithdrawRequest(Action):
+class WithdrawRequest(Action, wire="WithdrawRequest"):
     right = Right.TABLE
     request: int
 
 
-class Undo(Action):
+class Undo(Action, wire="Undo"):
     entry: Annotated[int, between(1, 10**9)] | None = None
     reason: Words | None = None
     through: int = 0  # later entries that stand in the way may go too, up to this number
 
 
-class AskUndo(Action):
+class AskUndo(Action, wire="AskUndo"):
     entry: int
     reason: Words | None = None
 
 
-class FixAttack(Action):
+class FixAttack(Action, wire="FixAttack"):
     right = Right.GM
     entry: Annotated[int, between(1, 10**9)] | None = None
     target: Words | None = None
@@ -34,32 +35,32 @@ class FixAttack(Action):
     through: int = 0
 
 
-class Reveal(Action):
+class Reveal(Action, wire="Reveal"):
     right = Right.GM
     entry: Annotated[int, between(1, 10**9)] | None = None
 
 
-class ChangeSetting(Action):
+class ChangeSetting(Action, wire="ChangeSetting"):
     right = Right.ADMIN
     setting: Words
     value: Words
 
 
-class SetGm(Action):
+class SetGm(Action, wire="SetGm"):
     right = Right.ADMIN
     user: int
     name: str
     remove: bool = False
 
 
-class ShowSettings(Query):
+class ShowSettings(Query, wire="ShowSettings"):
     setting: Words | None = None
 
 
-class Forget(Action):
+class Forget(Action, wire="Forget"):
     """The caller leaves the table for good. Storage then erases what is left of them."""
 
 
-class ShowRule(Query):
+class ShowRule(Query, wire="ShowRule"):
     ruleset: str | None = None  # when not the campaign's
     topic: Words | None = None

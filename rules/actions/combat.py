@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from rules import limits
-from rules.actions.base import Action, Right, Words, between
+from rules.actions.options import Words, between
+from rules.core import limits
+from rules.core.action import Action, Right
 
 
-class Attack(Action):
+class Attack(Action, wire="Attack"):
     target: Words | None = None
     weapon: Words | None = None
     mode: Words | None = None
@@ -19,20 +20,20 @@ class Manoeuvre(Action):
     mode: Words | None = None
 
 
-class Push(Manoeuvre):
+class Push(Manoeuvre, wire="Push"):
     wall: Annotated[int, between(0, limits.SCORE)] | None = None
 
 
-class HitWall(Action):
+class HitWall(Action, wire="HitWall"):
     right = Right.REQUEST
     squares: int
 
 
-class Capture(Manoeuvre):
+class Capture(Manoeuvre, wire="Capture"):
     pass
 
 
-class Escape(Action):
+class Escape(Action, wire="Escape"):
     mode: Words | None = None
 
 
@@ -40,36 +41,36 @@ class Shouted(Manoeuvre):
     shout: bool = False
 
 
-class Taunt(Shouted):
+class Taunt(Shouted, wire="Taunt"):
     pass
 
 
-class Demotivate(Shouted):
+class Demotivate(Shouted, wire="Demotivate"):
     pass
 
 
-class Encourage(Shouted):
+class Encourage(Shouted, wire="Encourage"):
     pass
 
 
-class Examine(Manoeuvre):
+class Examine(Manoeuvre, wire="Examine"):
     pass
 
 
-class Aid(Manoeuvre):
+class Aid(Manoeuvre, wire="Aid"):
     pass
 
 
-class Act(Shouted):
+class Act(Shouted, wire="Act"):
     action: Words
 
 
-class Use(Action):
+class Use(Action, wire="Use"):
     item: Words | None = None
     target: Words | None = None
 
 
-class SpellCost(Action):
+class SpellCost(Action, wire="SpellCost"):
     right = Right.REQUEST
     cost: Literal["wil", "eye", "worse", "nothing"]
 
@@ -77,17 +78,17 @@ class SpellCost(Action):
 Pace = Literal["walk", "run", "difficult", "climb", "swim", "fly"]
 
 
-class Move(Action):
+class Move(Action, wire="Move"):
     to: Words | None = None
     pace: Pace = "walk"
 
 
-class Rest(Action):
+class Rest(Action, wire="Rest"):
     kind: Literal["short", "long"] | None = None
     amount: Words | None = None
 
 
-class Defeat(Action):
+class Defeat(Action, wire="Defeat"):
     right = Right.REQUEST
     fallen: list[int]
     dead: bool

@@ -4,50 +4,51 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules import limits
-from rules.actions.base import Action, Name, Query, Right, Words, at_most, between
-from rules.creature import Creature
+from rules.actions.options import Name, Words, at_most, between
+from rules.core import limits
+from rules.core.action import Action, Query, Right
+from rules.model.creature import Creature
 
 
-class CreateCharacter(Action):
+class CreateCharacter(Action, wire="CreateCharacter"):
     name: Name | None = None
     fields: dict[str, Words] = Field(default_factory=dict)
 
 
-class EditCharacter(Action):
+class EditCharacter(Action, wire="EditCharacter"):
     discreet = True
     name: Name | None = None
     notes: Annotated[str, at_most(limits.NOTES)] | None = None
     portrait: Annotated[str, at_most(limits.NOTES)] | None = None
 
 
-class EditSheet(Action):
+class EditSheet(Action, wire="EditSheet"):
     fields: dict[str, Words] = Field(default_factory=dict)
 
 
-class SwitchCharacter(Action):
+class SwitchCharacter(Action, wire="SwitchCharacter"):
     pass
 
 
-class Retire(Action):
+class Retire(Action, wire="Retire"):
     pass
 
 
-class ImportCharacter(Action):
+class ImportCharacter(Action, wire="ImportCharacter"):
     ruleset: str
     creature: Creature
     owner: int
 
 
-class ShowSheet(Query):
+class ShowSheet(Query, wire="ShowSheet"):
     public: bool = False
 
 
-class ListCharacters(Query):
+class ListCharacters(Query, wire="ListCharacters"):
     pass
 
 
-class MakeMonster(Action):
+class MakeMonster(Action, wire="MakeMonster"):
     right = Right.TABLE
     discreet = True
     name: Name | None = None
@@ -57,12 +58,12 @@ class MakeMonster(Action):
     fields: dict[str, Words] = Field(default_factory=dict)
 
 
-class RerollMonster(Action):
+class RerollMonster(Action, wire="RerollMonster"):
     right = Right.TABLE
     discreet = True
 
 
-class RemoveMonster(Action):
+class RemoveMonster(Action, wire="RemoveMonster"):
     right = Right.TABLE
     group: bool = False
 
@@ -73,22 +74,22 @@ class Correction(Action):
     discreet = True
 
 
-class Damage(Correction):
+class Damage(Correction, wire="Damage"):
     amount: Words
     type: Words | None = None
 
 
-class Heal(Correction):
+class Heal(Correction, wire="Heal"):
     amount: Words
 
 
-class SetField(Correction):
+class SetField(Correction, wire="SetField"):
     field: Words
     value: Words
     group: bool = False
 
 
-class SetCondition(Correction):
+class SetCondition(Correction, wire="SetCondition"):
     name: Name
     rounds: Annotated[int, between(1, limits.SCORE)] | None = None
     remove: bool = False
@@ -96,31 +97,31 @@ class SetCondition(Correction):
     permanent: bool = False
 
 
-class GrantXp(Correction):
+class GrantXp(Correction, wire="GrantXp"):
     amount: Annotated[int, between(-limits.QUANTITY, limits.QUANTITY)]
 
 
-class GrantLevel(Correction):
+class GrantLevel(Correction, wire="GrantLevel"):
     to: Annotated[int, between(2, 20)] | None = None
 
 
-class LevelMenu(Query):
+class LevelMenu(Query, wire="LevelMenu"):
     pass
 
 
-class SpendPoint(Action):
+class SpendPoint(Action, wire="SpendPoint"):
     stat: str
     left: int  # makes each tap a different button, so that a double tap spends one point
 
 
-class TakeReward(Action):
+class TakeReward(Action, wire="TakeReward"):
     reward: Literal["feat", "ability", "skill point"]
     left: int
     name: Name | None = None
     fields: dict[str, Words] = Field(default_factory=dict)
 
 
-class SetRelation(Action):
+class SetRelation(Action, wire="SetRelation"):
     towards: Name
     level: Words
     reason: Words = ""
@@ -128,5 +129,5 @@ class SetRelation(Action):
     towards_is: Literal["gang", "npc"] | None = None
 
 
-class ShowRelations(Query):
+class ShowRelations(Query, wire="ShowRelations"):
     pass

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from rules import limits
-from rules.actions.base import Action, Query, Right, Words, at_most, between
+from rules.actions.options import Words, at_most, between
+from rules.core import limits
+from rules.core.action import Action, Query, Right
 
 
-class Save(Action):
+class Save(Action, wire="Save"):
     stat: Words
     dc: Annotated[int, between(1, limits.SCORE)] | None = None
     mode: Words | None = None
@@ -14,30 +15,30 @@ class Save(Action):
     secret: bool = False
 
 
-class Check(Save):
+class Check(Save, wire="Check"):
     pass
 
 
-class Luck(Action):
+class Luck(Action, wire="Luck"):
     lockbox: bool = False
     secret: bool = False
 
 
-class Refill(Action):
+class Refill(Action, wire="Refill"):
     right = Right.REQUEST
     everyone: bool = False
 
 
-class RollDice(Action):
+class RollDice(Action, wire="RollDice"):
     dice: str
     secret: bool = False
 
 
-class RollAgain(Action):
+class RollAgain(Action, wire="RollAgain"):
     entry: int
 
 
-class AskForRoll(Action):
+class AskForRoll(Action, wire="AskForRoll"):
     right = Right.TABLE
     roll: Literal["save", "check", "luck"] = "save"
     stat: Words | None = None
@@ -47,21 +48,21 @@ class AskForRoll(Action):
     secret: bool = False
 
 
-class Say(Action):
+class Say(Action, wire="Say"):
     text: Annotated[str, at_most(limits.SPEECH)] | None = None
 
 
-class DiceOdds(Query):
+class DiceOdds(Query, wire="DiceOdds"):
     dice: str
 
 
-class SaveOdds(Query):
+class SaveOdds(Query, wire="SaveOdds"):
     stat: Words
     dc: Annotated[int, between(1, limits.SCORE)] | None = None
     mode: Words | None = None
 
 
-class AttackOdds(Query):
+class AttackOdds(Query, wire="AttackOdds"):
     target: Words
     weapon: Words | None = None
     mode: Words | None = None

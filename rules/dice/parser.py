@@ -108,21 +108,26 @@ class _Parser:
         negative = False
         while (atom := self.take(patterns.ATOM)) and atom[6]:
             negative ^= atom[6] == "-"
-        if atom is None:
-            self.fail("Expected dice or a number here, such as d20 or 3.")
-        count, die, digits, stat, _, _ = atom.groups()
         node: Node
-        if die:
-            node = self.pool(count, die, atom.start())
-        elif digits:
-            node = Constant(self.number(digits), digits)
-        elif stat:
-            node = self.stat(stat[:3], atom.start())
+        if atom is None:
+            node = self.unfamiliar_stat()
+        elif atom[2]:
+            node = self.pool(atom[1], atom[2], atom.start())
+        elif atom[3]:
+            node = Constant(self.number(atom[3]), atom[3])
+        elif atom[4]:
+            node = self.stat(atom[4][:3], atom.start())
         else:
             node = self.brackets(depth + 1)
         if negative:
             node = _wrap(node, "−", sign=-1)
         return self.trimmings(node) if self.has_suffix() else node
+
+    def unfamiliar_stat(self) -> Constant:
+        start, word = self.at, self.take(patterns.WORD)
+        if word is None or word[1] not in (self.stats or ()):
+            self.fail("Expected dice or a number here, such as d20 or 3.", start)
+        return self.stat(word[1], start)
 
     def trimmings(self, node: Node) -> Node:
         """Take the label and the adv or dis that may follow a term."""

@@ -3,7 +3,7 @@
 import re
 import string
 
-from rules.dice.syntax import STATS
+from rules.dice.syntax import FAMILIAR_STATS
 
 # Character for character, so that a position in the result is a position in what was typed.
 PLAIN = str.maketrans(string.ascii_uppercase + "−–—‑‐‒×÷∗’＋", string.ascii_lowercase + "------x/*'+")
@@ -12,13 +12,15 @@ _LETTER = r"[^\W\d_]"
 # "kh" is a modifier in "4d6kh" and "4d6khx2", but not in "d20 khan".
 _ENDS = rf"(?:(?!{_LETTER})|(?=(?:k[hl]?|[dp][hl]|r[or]|m[ia]|cs|x)\s*[0-9<>=]))"
 _COMPARE = r">=|<=|==|[<>=≥≤]"
-_STAT = "(?:" + "|".join([*STATS.values(), *STATS]) + f")(?!{_LETTER})"
+_STAT = "(?:" + "|".join([*FAMILIAR_STATS.values(), *FAMILIAR_STATS]) + f")(?!{_LETTER})"
 _DIE = rf"d\s*(?:[0-9]+|%|f{_ENDS})"
 _EDGE = rf"(?:adv(?:antage)?|dis(?:adv(?:antage)?)?)(?!{_LETTER})"
 _TERM = rf"[\s+-]*(?:[0-9(]|{_DIE}|{_STAT})"
 
 REPEAT = re.compile(rf"\s*([0-9]+)(?:\s*[x#]|\s+(?=[0-9(]))(?=[\s0-9(+*/-]*{_DIE})")
 ATOM = re.compile(rf"\s*(?:([0-9]*)\s*d\s*([0-9]+|%|f{_ENDS})|([0-9]+)|({_STAT})|(\()|([+-]))")
+
+WORD = re.compile(rf"\s*({_LETTER}+)")
 OPERATOR = re.compile(rf"\s*([+*/-]|x(?={_TERM}))")
 COMPARISON = re.compile(rf"\s*({_COMPARE})")
 CLOSE = re.compile(r"\s*\)")

@@ -15,7 +15,9 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq,
 }
 
-STATS = {
+# Read as stats in any roll, so that one with no character behind it is refused instead of taken for a comment.
+# A caller's other stats are read as well.
+FAMILIAR_STATS = {
     "str": "strength",
     "dex": "dexterity",
     "con": "constitution",

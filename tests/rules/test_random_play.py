@@ -11,7 +11,6 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from rules.actions.base import Query
 from rules.actions.belongings import AddItem, Drop, Equip, Give, SetChest, Stash, Take, Trade
 from rules.actions.campaign import FixAttack, Reveal, Undo
 from rules.actions.combat import (
@@ -53,11 +52,12 @@ from rules.actions.fights import (
     StartFight,
 )
 from rules.actions.rolls import AskForRoll, Luck, Save
-from rules.errors import RuleError
+from rules.core.action import Query
+from rules.core.errors import RuleError
+from rules.engine.integrity import problems
+from rules.engine.seat import Caller
 from rules.games import GAMES
-from rules.integrity import problems
 from rules.referee import look
-from rules.seat import Caller
 from tests.dice import SeededDice
 from tests.tabletop import ANN, BOB, GM, WHERE, Tabletop
 
@@ -157,7 +157,7 @@ class RandomPlay(RuleBasedStateMachine):
         before, drawn, standing = (
             table.state(),
             table.dice.drawn,
-            {c.id for c in table.table.creatures if not c.helpless},
+            {c.id for c in table.table.creatures if not self.table.game.helpless(c)},
         )
         user = rng.choice([GM, GM, GM, ANN, BOB])
         try:
@@ -182,7 +182,7 @@ class RandomPlay(RuleBasedStateMachine):
             assert 0 <= creature.hp <= creature.max_hp
             assert all(captor.status == "up" and creature in table.hold(captor) for captor in table.captors(creature))
         for fight in table.fights:
-            able = [c for c in table.combatants(fight) if not c.helpless and not table.is_away(c)]
+            able = [c for c in table.combatants(fight) if not self.table.game.helpless(c) and not table.is_away(c)]
             assert table.awaited(fight) or (fight.stalled and not able)
             assert all(creature in able for creature in table.awaited(fight))
         assert not any(creature.turn or creature.holding for creature in table.creatures.recently_gone())

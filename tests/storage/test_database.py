@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from rules.actions.combat import Attack
 from rules.actions.creatures import CreateCharacter
-from rules.errors import RuleError
-from rules.journal import Change, step_back, steps_back
+from rules.core.errors import RuleError
+from rules.model.journal import Change, step_back, steps_back
 from storage.backups import back_up, exclusive, restore, rotate
 from storage.database import Database
+from storage.portraits import read_meta, write_meta
 from storage.schema import MIGRATIONS, StorageError, connect, inspect, open_migrated
-from storage.stash import recall, remember
 from tests.tabletop import ANN, Tabletop
 
 
@@ -28,7 +28,7 @@ async def database(tmp_path):
 
 
 def count_up(db):
-    remember(db, "n", str(int(recall(db, "n") or 0) + 1))
+    write_meta(db, "n", str(int(read_meta(db, "n") or 0) + 1))
 
 
 async def test_simultaneous_transactions_lose_nothing_and_a_failed_one_leaves_nothing(database):
@@ -39,7 +39,7 @@ async def test_simultaneous_transactions_lose_nothing_and_a_failed_one_leaves_no
     await asyncio.gather(
         *(database.transact(job, n % 3) for n in range(50) for job in (count_up, fail)), return_exceptions=True
     )
-    assert await database.read(partial(recall, key="n")) == "50"
+    assert await database.read(partial(read_meta, key="n")) == "50"
 
 
 async def test_a_cancelled_caller_leaves_no_transaction_open(database):
@@ -47,7 +47,7 @@ async def test_a_cancelled_caller_leaves_no_transaction_open(database):
     await asyncio.sleep(0)
     task.cancel()
     await database.transact(count_up)
-    assert await database.read(partial(recall, key="n")) == "2"
+    assert await database.read(partial(read_meta, key="n")) == "2"
 
 
 async def test_a_busy_server_does_not_make_another_wait_its_turn(database):
@@ -59,7 +59,7 @@ async def test_a_busy_server_does_not_make_another_wait_its_turn(database):
 
 
 async def test_commits_wait_for_the_disk_and_readers_cannot_write(database):
-    await database.jot(count_up)
+    await database.transact_unsynced(count_up)
     pragmas = await database.transact(
         lambda db: [
             db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous", "foreign_keys")
@@ -111,7 +111,7 @@ async def test_a_backup_taken_while_running_can_be_restored_and_nothing_is_delet
     aside = restore(path, backup, today)
     for file, count in ((path, "1"), (aside, "2")):
         with closing(connect(file)) as db:
-            assert recall(db, "n") == count
+            assert read_meta(db, "n") == count
 
 
 def test_daily_backups_rotate(tmp_path):

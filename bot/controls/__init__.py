@@ -1,1 +1,0 @@
-"""Buttons, menus and forms. Each carries its whole action in its id, so it works after any restart."""

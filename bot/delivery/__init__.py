@@ -1,0 +1,1 @@
+"""The way out: getting a post, with its controls, to those who may read it."""

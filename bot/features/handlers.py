@@ -1,0 +1,38 @@
+"""The actions that the bot carries out itself. Every other one goes to the rules."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from bot.features.edit_post import edit_post
+from bot.features.export import delete_for_good
+from bot.features.forget import forget_me
+from bot.features.help import show_help
+from bot.features.log import show_entry, show_log
+from bot.features.say import speak
+from bot.pipeline.dispatch import reopen_form, roll_anywhere
+from bot.runtime.actions import DeleteCampaign, EditPost, ForgetMe, ReopenForm, ShowEntry, ShowHelp, ShowLog
+from bot.runtime.client import Interaction
+from rules.actions.rolls import RollDice, Say
+from rules.core.action import Action
+
+A = TypeVar("A", bound=Action)
+Handler = Callable[[A, Interaction], Awaitable[None]]
+
+
+def _handles(kind: type[A], handler: Handler[A]) -> tuple[type[Action], Handler[Any]]:
+    return kind, handler
+
+
+HANDLERS = dict(
+    [
+        _handles(DeleteCampaign, delete_for_good),
+        _handles(EditPost, edit_post),
+        _handles(ForgetMe, forget_me),
+        _handles(ReopenForm, reopen_form),
+        _handles(RollDice, roll_anywhere),
+        _handles(Say, speak),
+        _handles(ShowEntry, show_entry),
+        _handles(ShowHelp, show_help),
+        _handles(ShowLog, show_log),
+    ]
+)

@@ -1,0 +1,151 @@
+"""The journal as members read it: /log, /recap and the transcript."""
+
+import re
+import sqlite3
+from datetime import UTC, datetime
+from itertools import groupby
+
+import discord
+
+from bot.delivery.announce import page_post
+from bot.delivery.downloads import file_name, send_file
+from bot.delivery.send import reply
+from bot.features.visibility import reader_for
+from bot.pipeline.dispatch import show_post
+from bot.render.message import Post
+from bot.render.outcomes import SECRET_ROLL, outcome_embed, outcome_lines, speech_text
+from bot.render.pages import markup_embed
+from bot.render.text import clip, escape, fit
+from bot.runtime.actions import ShowEntry, ShowLog
+from bot.runtime.client import Interaction
+from bot.runtime.context import read_table
+from rules.actions.campaign import Reveal
+from rules.core.action import Offer
+from rules.core.errors import RuleError
+from rules.core.text import when, within
+from rules.engine.seat import Seat
+from rules.features.fights.waiting import wanted_of
+from rules.features.rolls.fairness import fairness_page
+from rules.features.story.speech import INLINE_ROLL
+from rules.model.outcome import Outcome
+from rules.model.sight import Sight
+from storage.history import Logged, Reader, d20_faces, last_entry_by, read_entries
+
+_PAGE, _RECAP = 8, 12
+_PAGE_DETAIL, _RECAP_DETAIL = 260, 130
+
+
+def _as_seen(logged: Logged, reader: Reader) -> tuple[Outcome, Sight]:
+    entry = logged.entry
+    insider = reader.is_gm or entry.user == reader.user
+    outcome = entry.outcome if insider or entry.outcome.audience == "all" else SECRET_ROLL
+    return outcome, Sight(veiled=reader.veiled, private=insider)
+
+
+def _summary(guild: int | None, logged: Logged, reader: Reader, detail: int) -> str:
+    (outcome, sight), entry = _as_seen(logged, reader), logged.entry
+    link = f"https://discord.com/channels/{guild}/{entry.place}/{logged.message}"
+    number = f"[#{entry.number}]({link})" if logged.message else f"#{entry.number}"
+    headline = escape(clip(outcome.headline, 100))
+    first = f"{number} ~~{headline}~~ (undone)" if logged.undone else f"{number} **{headline}**"
+    lines = [escape(" ".join(INLINE_ROLL.sub(r"[\1]", outcome.speech.text).split()))] if outcome.speech else []
+    lines += outcome_lines(outcome, sight)
+    return "\n".join([f"{first} <t:{logged.at}:R>", *([fit(lines, detail)] if lines and not logged.undone else [])])
+
+
+async def show_log(query: ShowLog, interaction: Interaction) -> None:
+    reader = await reader_for(interaction)
+
+    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> Post:
+        about = seat.look_up(query.who) if query.who else None
+        found = list(
+            read_entries(db, reader, creature=about.id if about else None, before=query.before, limit=_PAGE + 1)
+        )
+        shown = found[:_PAGE]
+        lines = [_summary(interaction.guild_id, each, reader, _PAGE_DETAIL) + "\n" for each in reversed(shown)]
+        offers = [Offer("Earlier", query.but(before=shown[-1].entry.number))] if len(found) > _PAGE else []
+        offers += when(query.before, Offer("Latest", query.but(before=None)))
+        title = f"Log: {escape((about or seat.table.campaign).name)}"
+        return Post([markup_embed(title, lines or ["Nothing has happened yet."])], offers, private=True)
+
+    await show_post(interaction, await read_table(interaction, job, slow=True))
+
+
+async def show_entry(query: ShowEntry, interaction: Interaction) -> None:
+    reader, number = await reader_for(interaction), within(query.entry, "An entry's number", 1, 10**9)
+
+    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> Post:
+        logged = next(read_entries(db, reader, after=number - 1, before=number + 1), None)
+        if logged is None:
+            raise RuleError(f"There is no entry #{number} that you can see.")
+        outcome, sight = _as_seen(logged, reader)
+        if outcome is SECRET_ROLL:
+            raise RuleError("That roll is secret: only its roller and the GM can see it.")
+        embed = outcome_embed(outcome, sight, f"#{number}{' · undone' if logged.undone else ''}")
+        if outcome.speech:
+            embed.description = clip(f"{speech_text(outcome)}\n{embed.description or ''}", 4_096)
+        offers = when(seat.is_gm and outcome.audience == "roller", Offer("Reveal", Reveal(entry=number)))
+        return Post([embed], offers, private=True)
+
+    await reply(interaction, await read_table(interaction, job))
+
+
+async def show_recap(interaction: Interaction) -> None:
+    reader = await reader_for(interaction)
+
+    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> Post:
+        found = list(read_entries(db, reader, after=last_entry_by(db, campaign, reader.user), limit=_RECAP + 1))
+        shown = found[:_RECAP]
+        lines = [_summary(interaction.guild_id, each, reader, _RECAP_DETAIL) for each in reversed(shown)]
+        wanted, offers = wanted_of(seat, reader.places)
+        if len(found) > _RECAP:
+            lines.insert(0, "There is more before these: tap Earlier.")
+            offers.append(Offer("Earlier", ShowLog(before=shown[-1].entry.number)))
+        todo = [escape(text) + (f" <#{place}>" if place > 0 else "") for text, place in wanted] or ["Nothing just now."]
+        embed = markup_embed("Since you last acted", lines or ["Nothing has happened."], {"Wanted of you": todo})
+        return Post([embed], offers, private=True)
+
+    await reply(interaction, await read_table(interaction, job, slow=True))
+
+
+async def send_transcript(interaction: Interaction, who: str | None) -> None:
+    reader = await reader_for(interaction)
+
+    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[str, bytes]:
+        name = seat.table.campaign.name
+        entries = read_entries(db, reader, creature=seat.look_up(who).id if who else None)
+        blocks = [(datetime.fromtimestamp(each.at, UTC).date(), _markdown(each, reader)) for each in entries]
+        parts = [f"# {_inert(escape(name))}"]
+        for day, days_blocks in groupby(reversed(blocks), key=lambda block: block[0]):
+            parts += [f"## {day}", *(block for _, block in days_blocks)]
+        return name, "\n\n".join(parts).encode() + b"\n"
+
+    name, data = await read_table(interaction, job, slow=True)
+    await send_file(interaction, "The story so far, as far as you can see it.", file_name(name, "md"), data)
+
+
+def _markdown(logged: Logged, reader: Reader) -> str:
+    outcome, sight = _as_seen(logged, reader)
+    parts = [f"**#{logged.entry.number} {escape(outcome.headline)}**{' (undone)' if logged.undone else ''}"]
+    if outcome.speech:  # its emphasis stays, but not its links or pictures
+        parts.append(
+            "\n".join(
+                f"> {line}" for line in re.sub(r"(\\*)([\[`]|~~~)", r"\1\1\\\2", speech_text(outcome)).splitlines()
+            )
+        )
+    parts.append("\n".join(f"- {line.removeprefix('• ')}" for line in outcome_lines(outcome, sight)))
+    return _inert("\n\n".join(filter(None, parts)))
+
+
+def _inert(markdown: str) -> str:
+    """Markdown viewers, unlike Discord, run HTML."""
+    return markdown.replace("&", "&amp;").replace("\\<", "<").replace("<", "&lt;")
+
+
+async def show_dice_fairness(interaction: Interaction, member: discord.User | None) -> None:
+    reader = await reader_for(interaction)
+    faces = await read_table(
+        interaction, lambda db, _campaign, _seat: d20_faces(db, reader, member.id if member else None), slow=True
+    )
+    page = fairness_page(member.display_name if member else "This campaign", faces)
+    await reply(interaction, await page_post(interaction, page))

@@ -1,0 +1,48 @@
+"""Which of a campaign's channels and threads a member can read."""
+
+import asyncio
+
+import discord
+
+from bot.runtime.client import Interaction
+from bot.runtime.context import UNDELIVERED, await_or_defer, read_table, require_server
+from rules.engine.settings import foes_hidden
+from storage.history import Reader, places_of
+
+
+async def reader_for(interaction: Interaction) -> Reader:
+    require_server(interaction)
+    campaign, is_gm, hidden, places = await read_table(
+        interaction,
+        lambda db, campaign, seat: (campaign, seat.is_gm, foes_hidden(seat.table.campaign), places_of(db, campaign)),
+    )
+    checks = asyncio.gather(*(_can_read(interaction, *place, is_gm=is_gm) for place in places))
+    readable = [
+        place
+        for (place, _, _), allowed in zip(places, await await_or_defer(interaction, checks), strict=True)
+        if allowed
+    ]
+    return Reader(campaign, interaction.user.id, is_gm, hidden and not is_gm, readable)
+
+
+async def _can_read(interaction: Interaction, place: int, parent: int | None, private: bool, *, is_gm: bool) -> bool:
+    guild, member = interaction.guild, interaction.user
+    if place == interaction.channel_id:
+        return True
+    if guild is None or not isinstance(member, discord.Member):
+        return False
+    channel = guild.get_channel(parent or place)
+    if channel is None or (private and place < 0):  # deleted, or left behind by an import
+        return is_gm
+    permissions = channel.permissions_for(member)
+    if not (permissions.view_channel and permissions.read_message_history):
+        return False
+    if not private or permissions.manage_threads:
+        return True
+    try:
+        thread = guild.get_thread(place) or await guild.fetch_channel(place)
+        if isinstance(thread, discord.Thread):
+            await thread.fetch_member(member.id)
+    except UNDELIVERED:
+        return False
+    return True

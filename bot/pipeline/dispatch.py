@@ -1,0 +1,116 @@
+"""The one path from an action to the table and back to the channel."""
+
+import logging
+import sqlite3
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.delivery.announce import announce_entry, page_post
+from bot.delivery.send import reply
+from bot.render.message import Post
+from bot.render.outcomes import outcome_embed
+from bot.runtime.actions import ReopenForm
+from bot.runtime.client import Interaction
+from bot.runtime.context import (
+    RefusedIn,
+    caller_of,
+    noting_campaign,
+    on_private_screen,
+    read_table,
+    require_server,
+    where_of,
+)
+from bot.runtime.scheduler import now
+from bot.runtime.state import state_of
+from rules.actions.campaign import ShowRule
+from rules.actions.rolls import AttackOdds, DiceOdds, RollDice
+from rules.core.action import Action, Offer, Query
+from rules.core.errors import FormNeeded, RuleError
+from rules.core.wire import unpack
+from rules.dice import roll
+from rules.engine.repository import Snapshot
+from rules.engine.seat import Seat
+from rules.engine.table import Table
+from rules.features.rolls.plain import dice_outcome
+from rules.games import OPEN_TABLE
+from rules.model.page import Page
+from rules.model.sight import Sight
+from rules.referee import look
+from storage.campaigns import NO_CAMPAIGN, find_campaign
+from storage.ledger import Receipt, Recorded, record
+from storage.source import StoredSource
+
+log = logging.getLogger(__name__)
+
+
+async def dispatch(interaction: Interaction, action: Action) -> None:
+    if handler := interaction.client.handlers.get(type(action)):
+        await handler(action, interaction)
+    elif isinstance(action, Query):
+        await show(action, interaction)
+    else:
+        await announce_entry(interaction, await commit(interaction, action))
+
+
+async def commit(
+    interaction: Interaction, action: Action, also: Callable[[sqlite3.Connection, int], object] | None = None
+) -> Recorded:
+    """Run the rule and store the result. `also` adds to the same transaction."""
+    require_server(interaction)
+    bot, state = interaction.client, state_of(interaction)
+    where, caller = where_of(interaction), caller_of(interaction)
+    post = interaction.message.id if interaction.message and not caller.on_screen else None
+    receipt = Receipt(now(), interaction.id, state.tap, post, state.campaign)
+
+    def job(db: sqlite3.Connection) -> tuple[int, Recorded]:
+        try:
+            recorded = record(db, where, caller, action, bot.dice, receipt)
+        except RuleError as error:
+            # The refusal's buttons belong to this campaign, unless this very transaction made it.
+            source = StoredSource(db, find_campaign(db, where))
+            raise RefusedIn(source.campaign if source.last_number() else NO_CAMPAIGN, error) from error
+        if also:
+            also(db, recorded.campaign)
+        return recorded.campaign, recorded
+
+    recorded = await noting_campaign(interaction, bot.database.transact(job, where.guild))
+    state.committed = True
+    bot.scheduler.wake_by(recorded.reminder_due)
+    log.debug("Campaign %d, entry %d: %s", recorded.campaign, recorded.played.entry.number, action.wire)
+    return recorded
+
+
+async def show(query: Query, interaction: Interaction) -> None:
+    if not isinstance(query, DiceOdds | ShowRule):
+        require_server(interaction)
+
+    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> Page:
+        table = seat.table
+        if isinstance(query, ShowRule) and query.ruleset not in (None, seat.game.name):
+            table = Table(Snapshot([("campaign", OPEN_TABLE.model_copy(update={"ruleset": query.ruleset}))]))
+        return look(table, seat.caller, query)
+
+    page = await read_table(interaction, job, slow=isinstance(query, DiceOdds | AttackOdds))
+    await show_post(interaction, await page_post(interaction, page))
+
+
+async def show_post(interaction: Interaction, post: Post) -> None:
+    """One private page leads to the next in the same message."""
+    await reply(interaction, post, in_place=post.private and on_private_screen(interaction))
+
+
+async def reopen_form(query: ReopenForm, interaction: Interaction) -> None:
+    """A refused form comes back as it was typed."""
+    try:
+        await dispatch(interaction, unpack(query.form))
+    except FormNeeded as needed:
+        needed.form_fields = [replace(blank, value=query.answers.get(blank.name, "")) for blank in needed.form_fields]
+        raise
+
+
+async def roll_anywhere(action: RollDice, interaction: Interaction) -> None:
+    if interaction.guild_id is not None:
+        await announce_entry(interaction, await commit(interaction, action))
+        return
+    outcome = dice_outcome(roll(action.dice, interaction.client.dice))
+    await reply(interaction, Post([outcome_embed(outcome, Sight())], [Offer("Roll again", action)]))

@@ -1,0 +1,48 @@
+"""Every tap and every submitted form arrives here, and goes on as an action."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.delivery.control_ids import read_id
+from bot.pipeline.dispatch import dispatch
+from bot.pipeline.errors import admit, reporting_errors
+from bot.runtime.actions import ReopenForm
+from bot.runtime.client import Interaction
+from bot.runtime.context import await_or_defer
+from bot.runtime.state import state_of
+from rules.core.action import Offer
+from rules.core.wire import unpack
+from storage.portraits import digest_of, load_button
+
+
+async def route_control(interaction: Interaction) -> None:
+    if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+        return
+    data: Mapping[str, Any] = interaction.data or {}
+    ways_back: list[Offer] = []
+    async with reporting_errors(interaction, ways_back):
+        admit(interaction)
+        custom_id = data["values"][0] if data.get("values") else data["custom_id"]
+        control = read_id(custom_id)
+        state_of(interaction).campaign, state_of(interaction).from_menu = control.campaign, control.menu
+        stored = partial(load_button, digest=control.digest or "")
+        action = unpack(control.action or await await_or_defer(interaction, interaction.client.database.read(stored)))
+        if interaction.type is discord.InteractionType.modal_submit:
+            answers = dict(_answers(data["components"]))
+            ways_back.append(Offer("Back to the form", ReopenForm(form=action.pack(), answers=answers), "primary"))
+            action = action.filled_in(answers)
+        elif message := interaction.message:
+            # A private screen is redrawn in place, and each drawing's buttons are new ones.
+            drawing = message.edited_at if message.flags.ephemeral else None
+            state_of(interaction).tap = digest_of(f"{message.id} {drawing} {interaction.user.id} {custom_id}".encode())
+        await dispatch(interaction, action)
+
+
+def _answers(components: Iterable[Mapping[str, Any]]) -> Iterator[tuple[str, str]]:
+    for component in components:
+        if "value" in component:
+            yield component["custom_id"], component["value"] or ""
+        yield from _answers([component["component"]] if "component" in component else component.get("components", []))

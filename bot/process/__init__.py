@@ -1,0 +1,1 @@
+"""The bot as a program: the command line, the service and the demo."""

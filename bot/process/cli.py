@@ -1,0 +1,101 @@
+"""The `alarum` command."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+import discord
+from pydantic import ValidationError
+
+from bot.process.service import StartupError, is_healthy, serve
+from bot.settings import Settings
+from rules.games import GAMES, OPEN_TABLE
+from storage.backups import back_up, backup_path, check, restore
+from storage.schema import StorageError
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="alarum", description="A Discord bot for play-by-post campaigns.")
+    parser.add_argument("--version", action="version", version=f"alarum {version('alarum')}")
+    add = parser.add_subparsers(required=True, metavar="command").add_parser
+
+    add("run", help="start the bot with DISCORD_TOKEN").set_defaults(handler=_run)
+    demo = add("demo", help="try the bot in a simulated Discord, with no token")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    demo.add_argument("--port", type=int, metavar="N", help="the port to serve on (default: any free one)")
+    demo.add_argument("--ruleset", choices=GAMES, default=OPEN_TABLE.ruleset, help="the game to play")
+    demo.set_defaults(handler=_demo)
+    for name, handler, about, needed in (
+        ("backup", _backup, "copy the database, even while the bot runs", False),
+        ("restore", _restore, "put a backup in the database's place, with the bot stopped", True),
+        ("check", _check, "check the database, or a backup", False),
+    ):
+        command = add(name, help=about)
+        command.add_argument("file", type=Path, nargs=None if needed else "?")
+        command.set_defaults(handler=handler)
+    add("health", help="exit with 0 if a running bot is connected and can write").set_defaults(handler=_health)
+    return parser
+
+
+def main() -> None:
+    options = _parser().parse_args()
+    try:
+        options.handler(options)
+    except (StartupError, StorageError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise StartupError(f"ALARUM_{str(fault['loc'][0]).upper()} is wrong: {fault['msg'].lower()}.") from error
+    except UnicodeDecodeError as error:
+        raise StartupError("The .env file is not UTF-8; save it again in that encoding.") from error
+
+
+def _run(options: argparse.Namespace) -> None:
+    settings = _settings()
+    # Libraries stay at info: their debug lines hold tokens and what members typed.
+    level = logging.getLevelNamesMapping()[settings.log_level.upper()]
+    logging.basicConfig(level=max(level, logging.INFO), format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("bot").setLevel(level)
+    logging.getLogger("discord.client").setLevel(logging.ERROR)  # it warns of voice support, which is not used
+    asyncio.run(serve(settings))
+
+
+def _demo(options: argparse.Namespace) -> None:
+    if not (find_spec("simcord") and find_spec("markdown_it")):
+        raise StartupError('The demo needs its extra; install it with pip install ".[demo]" in the checkout.')
+    from bot.process.demo import run_demo
+
+    asyncio.run(run_demo(options.ruleset, options.port, open_browser=not options.no_browser))
+
+
+def _backup(options: argparse.Namespace) -> None:
+    database = _settings().database
+    target = options.file or backup_path(database, "manual", discord.utils.utcnow())
+    back_up(database, target)
+    print(f"Backed up to {target}.")
+
+
+def _restore(options: argparse.Namespace) -> None:
+    aside = restore(_settings().database, options.file, discord.utils.utcnow())
+    print(f"Restored {options.file}." + (f" The database that it replaced is now {aside}." if aside else ""))
+
+
+def _check(options: argparse.Namespace) -> None:
+    print(check(options.file or _settings().database))
+
+
+def _health(options: argparse.Namespace) -> None:
+    if not is_healthy(_settings()):
+        sys.exit("No bot on this database is connected and able to write.")
+    print("Healthy.")

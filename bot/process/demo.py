@@ -1,0 +1,73 @@
+"""`alarum demo`: the real bot and a real database, in simcord's imitation of Discord."""
+
+import asyncio
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+from simcord.preview import Preview
+
+from bot.app import create_bot
+from bot.process.service import StartupError, on_stop_signal
+from bot.render.pages import markup_embed
+from bot.settings import Settings
+from rules.dice import Dice
+from rules.games import GAMES
+
+_MAP = "....#......./....#..^^.../.......^^.../....#......./....#......./######.###../~~~.....+.../~~~~....+..."
+
+
+@asynccontextmanager
+async def demo_table(ruleset: str, port: int | None = None, dice: Dice | None = None) -> AsyncIterator[Preview]:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # Built without the environment, so that a real token or database is never picked up.
+        bot = create_bot(Settings.model_construct(database=Path(folder, "demo.db")), dice=dice)
+        try:
+            async with simcord.run(bot, check_errors=False, settle_timeout=30) as env:
+                if bot.user:
+                    await bot.user.edit(username="Alarum")
+                guild = env.create_guild("Alarum demo")
+                channel = guild.create_text_channel("table")
+                role = guild.create_role("GM", permissions=discord.Permissions(manage_guild=True, manage_channels=True))
+                gm = guild.add_member(env.create_user("GM"), roles=[role])
+                players = [guild.add_member(env.create_user(name)) for name in ("Player 1", "Player 2")]
+                await env.settle()
+                await gm.slash(channel, "campaign start", name="The night of the bell", ruleset=ruleset, foe="Rat")
+                counts_squares = GAMES[ruleset].counts_squares
+                if counts_squares:
+                    await gm.slash(channel, "map set", layout=_MAP)
+                await bot.get_partial_messageable(channel.id).send(embed=_welcome(counts_squares))
+                async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
+                    yield preview
+        finally:
+            await bot.close()
+
+
+def _welcome(counts_squares: bool) -> discord.Embed:
+    lines = [
+        "Type `/` below to see the commands. **Viewing as**, at the top, switches between two players and the GM.",
+        "",
+        "**1.** As a player: `/character create`, then `/roll save str`.",
+        "**2.** As the GM: `/monster`, then `/fight start`.",
+        f"**3.** As the player: tap **Attack**{', or `/move` across the map' if counts_squares else ''}.",
+        "**4.** Afterwards: `/fight end` and `/rest`. `/help` lists the rest.",
+    ]
+    return markup_embed("Welcome to the Alarum demo", lines)
+
+
+async def run_demo(ruleset: str, port: int | None, *, open_browser: bool) -> None:
+    stop = asyncio.Event()
+    on_stop_signal(stop.set)
+    try:
+        async with demo_table(ruleset, port) as preview:
+            print(f"The demo is at {preview.url}\nPress Ctrl+C to stop. Nothing is kept.", flush=True)
+            if open_browser:
+                webbrowser.open(preview.url)
+            endings = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
+            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
+    except (OSError, simcord.SetupError) as error:
+        raise StartupError(f"The demo cannot be served on port {port}: {error}.") from error

@@ -1,0 +1,121 @@
+"""`alarum run`: the bot as a process, with its lock, its signals, its backups and its pulse."""
+
+import asyncio
+import logging
+import signal
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import discord
+from pydantic import SecretStr
+
+from bot.app import Alarum
+from bot.runtime.client import Client
+from bot.runtime.context import UNDELIVERED
+from bot.runtime.scheduler import now
+from bot.settings import Settings
+from rules.dice.source import SystemDice
+from storage.backups import exclusive, rotate
+from storage.portraits import write_meta
+from storage.schema import StorageError, open_migrated
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    read_message_history=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    manage_webhooks=True,
+)
+_PULSE_SECONDS = 20
+_BACKUP_CHECK_SECONDS = 3_600
+
+
+class StartupError(Exception):
+    """The bot cannot start. The message is one plain sentence."""
+
+
+def _pulse_file(settings: Settings) -> Path:
+    return settings.database.with_name(f"{settings.database.name}.alive")
+
+
+def is_healthy(settings: Settings) -> bool:
+    """Whether a bot on this database was lately connected to Discord and able to write."""
+    pulse = _pulse_file(settings)
+    return pulse.exists() and time.time() - pulse.stat().st_mtime < 4 * _PULSE_SECONDS
+
+
+def on_stop_signal(stop: Callable[[], object]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels the main task instead
+            asyncio.get_running_loop().add_signal_handler(number, stop)
+
+
+async def serve(settings: Settings) -> None:
+    if settings.token is None:
+        raise StartupError(
+            "DISCORD_TOKEN is not set; put your bot's token in .env, or try `alarum demo`, which needs none."
+        )
+    with exclusive(settings.database):
+        open_migrated(settings.database).close()  # so that a bad database costs no login
+        bot, stop = Alarum(settings, SystemDice()), asyncio.Event()
+        on_stop_signal(stop.set)
+        connection, stopped = (asyncio.create_task(_connect(bot, settings.token)), asyncio.create_task(stop.wait()))
+        chores = [asyncio.create_task(chore(bot)) for chore in (_keep_pulse, _keep_backups)]
+        try:
+            await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
+            if connection.done():
+                connection.result()
+        finally:
+            for task in (*chores, stopped):
+                task.cancel()
+            await bot.close()
+            connection.cancel()
+            await asyncio.gather(connection, *chores, return_exceptions=True)
+            _pulse_file(settings).unlink(missing_ok=True)
+        log.info("Stopped")
+
+
+async def _connect(bot: Client, token: SecretStr) -> None:
+    try:
+        await bot.login(token.get_secret_value())
+        log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS))
+        await bot.connect()
+    except discord.LoginFailure as error:
+        raise StartupError(
+            "Discord refused DISCORD_TOKEN; copy a fresh one from your application's Bot page."
+        ) from error
+    except (discord.ConnectionClosed, discord.GatewayNotFound, *UNDELIVERED) as error:
+        raise StartupError(
+            f"Discord could not be reached or closed the connection ({type(error).__name__})."
+        ) from error
+
+
+async def _keep_pulse(bot: Client) -> None:
+    while True:
+        if bot.is_ready() and not any(shard.is_closed() for shard in bot.shards.values()):
+            try:
+                await bot.database.transact(partial(write_meta, key="pulse", value=str(now())))
+                _pulse_file(bot.settings).touch()
+            except (sqlite3.Error, OSError) as error:
+                log.error("The database cannot be written to: %s", error)
+        await asyncio.sleep(_PULSE_SECONDS if bot.is_ready() else 0.5)
+
+
+async def _keep_backups(bot: Client) -> None:
+    while bot.settings.backups:
+        try:
+            if made := await asyncio.to_thread(
+                rotate, bot.settings.database, bot.settings.backups, discord.utils.utcnow()
+            ):
+                log.info("Backed up to %s", made)
+        except (StorageError, OSError) as error:
+            log.error("The daily backup failed: %s", error)
+        await asyncio.sleep(_BACKUP_CHECK_SECONDS)

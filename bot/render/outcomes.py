@@ -1,0 +1,54 @@
+"""The one renderer of outcomes, for replies, the log and recaps."""
+
+import re
+
+import discord
+
+from bot.render.text import COLOURS, clip, escape, escape_working, fit
+from rules.features.story.speech import INLINE_ROLL
+from rules.model.outcome import Changed, Event, Gained, Outcome, Rolled
+from rules.model.sight import Sight, as_seen
+
+SECRET_ROLL = Outcome(headline="A secret roll")
+_LENGTH = 3_000  # leaves room in the message for a board
+_ONE_DIE = re.compile(r"d\w+ \(-?[0-9]+\)")
+
+
+def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
+    lines = [f"*“{escape(' '.join(outcome.say.split()))}”*"] if outcome.say else []
+    previous: Event | None = None
+    for event in as_seen(outcome, sight).events:
+        if isinstance(event, Changed):
+            same = event.before == event.after
+            change = escape(f"still {event.after}" if same else f"{event.what} {event.before} → {event.after}".strip())
+            if isinstance(previous, Changed) and previous.who == event.who:
+                lines[-1] += f" · {change}"
+            else:
+                lines.append(f"**{escape(event.who)}** {change}" if event.who else change)
+        elif isinstance(event, Rolled):
+            lines.append(_roll_line(event))
+        elif isinstance(event, Gained):
+            lines.append(f"**{escape(event.who)}** {'−' if event.lost else '+'} {escape(event.thing)}")
+        else:
+            lines.append(escape(event.text))
+        previous = event
+    return lines
+
+
+def _roll_line(roll: Rolled) -> str:
+    speaks_for_itself = roll.working in ("", str(roll.total)) or _ONE_DIE.fullmatch(roll.working)
+    working = escape_working(roll.working) + ("" if speaks_for_itself else f" = {roll.total}")
+    parts = [roll.label and f"**{escape(roll.label)}**", working, roll.against, roll.verdict and f"**{roll.verdict}**"]
+    return " ".join(filter(None, parts))
+
+
+def speech_text(outcome: Outcome) -> str:
+    """A post in character, with each inline roll's total in its place. Its author's own formatting is kept."""
+    totals = (f"**[{event.total}]**" for event in outcome.events if isinstance(event, Rolled))
+    return INLINE_ROLL.sub(lambda found: next(totals, found[0]), outcome.speech.text if outcome.speech else "")
+
+
+def outcome_embed(outcome: Outcome, sight: Sight, footer: str | None = None) -> discord.Embed:
+    title, lines = escape(outcome.headline), outcome_lines(outcome, sight)
+    embed = discord.Embed(colour=COLOURS[outcome.tone], title=clip(title, 256), description=fit(lines, _LENGTH) or None)
+    return embed.set_footer(text=footer) if footer else embed

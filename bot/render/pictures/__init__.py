@@ -1,0 +1,13 @@
+"""Drawing. Everything here is synchronous, and is run off the event loop."""
+
+from bot.render.message import Upload
+from bot.render.pictures.battle_map import draw_map
+from bot.render.pictures.chart import draw_chart
+from bot.render.pictures.web import draw_web
+from rules.model.page import MapPicture, Picture, WebPicture
+
+
+def draw(picture: Picture) -> Upload:
+    if isinstance(picture, MapPicture):
+        return draw_map(picture)
+    return draw_web(picture) if isinstance(picture, WebPicture) else draw_chart(picture)

@@ -1,0 +1,1 @@
+"""The running client, and what it knows of each interaction."""

@@ -1,0 +1,33 @@
+"""Actions that concern Discord or the stored data rather than the game. Like the rest, they live on in buttons."""
+
+from rules.core.action import Action, Query
+
+
+class ReopenForm(Query, wire="ReopenForm"):
+    form: str
+    answers: dict[str, str]
+
+
+class ShowLog(Query, wire="ShowLog"):
+    before: int | None = None
+
+
+class ShowEntry(Query, wire="ShowEntry"):
+    entry: int
+
+
+class ShowHelp(Query, wire="ShowHelp"):
+    topic: str | None = None
+
+
+class EditPost(Action, wire="EditPost"):
+    entry: int
+    text: str | None = None
+
+
+class DeleteCampaign(Action, wire="DeleteCampaign"):
+    last: int  # the last entry in the export that was handed over
+
+
+class ForgetMe(Action, wire="ForgetMe"):
+    pass

@@ -1,0 +1,57 @@
+"""What every command can reach through `interaction.client`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.runtime.rate_limit import RateLimit
+from bot.runtime.scheduler import Scheduler
+from bot.settings import Settings
+from rules.core.action import Action
+from rules.dice import Dice
+from storage.database import Database
+
+_DRAIN_SECONDS = 5
+
+
+class Client(commands.AutoShardedBot):
+    def __init__(self, settings: Settings, dice: Dice, tree: type[app_commands.CommandTree[Any]]) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=1,  # a simulator needs a number; `connect` asks Discord for the real one
+        )
+        self.settings = settings
+        self.dice = dice
+        self.database = Database(settings.database)
+        self.scheduler = Scheduler()
+        self.rate_limit = RateLimit(settings.commands_per_minute)
+        self.webhooks: dict[int, discord.Webhook] = {}
+        self.in_flight: set[asyncio.Task[Any]] = set()
+        self.stopping = False
+        # For actions that concern Discord itself. Any other goes to the rules.
+        self.handlers: dict[type[Action], Callable[[Any, Interaction], Awaitable[None]]] = {}
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        self.shard_count = None  # type: ignore[assignment]
+        await super().connect(reconnect=reconnect)
+
+    async def close(self) -> None:
+        """Let the commands in progress finish, so that none is committed but left untold."""
+        self.stopping = True
+        await self.scheduler.stop()
+        if self.in_flight:
+            await asyncio.wait(self.in_flight, timeout=_DRAIN_SECONDS)
+        await super().close()
+        await self.database.close()
+
+
+Interaction = discord.Interaction[Client]

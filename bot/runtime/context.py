@@ -1,0 +1,135 @@
+"""Reading who is asking, and where, out of an interaction."""
+
+import asyncio
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import aiohttp
+import discord
+
+from bot.runtime.client import Interaction
+from bot.runtime.state import state_of
+from rules.core.action import Right
+from rules.core.errors import RuleError
+from rules.engine.seat import Caller, Seat
+from rules.games import GAMES
+from storage.campaigns import Where, find_campaign, load_table
+from storage.ledger import require_same_campaign
+
+T = TypeVar("T")
+
+TableJob = Callable[[sqlite3.Connection, int, Seat], T]
+UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+# Discord allows three seconds, and the acknowledgement has its own journey to make.
+_PATIENCE = 1.5
+
+
+async def await_or_defer(interaction: Interaction, work: Awaitable[T]) -> T:
+    """Await `work`, deferring if it is slow. The defer is private, since the reply may turn out to be."""
+    if interaction.response.is_done():
+        return await work
+    deferring: list[asyncio.Task[None]] = []
+    timer = asyncio.get_running_loop().call_at(
+        state_of(interaction).arrived + _PATIENCE, lambda: deferring.append(asyncio.create_task(_defer(interaction)))
+    )
+    try:
+        return await work
+    finally:
+        timer.cancel()
+        for task in deferring:  # the reply must not overtake it
+            await task
+
+
+async def _defer(interaction: Interaction) -> None:
+    state = state_of(interaction)
+    if state.deferring:  # waits can nest
+        return
+    state.deferring = True
+    with suppress(*UNDELIVERED):
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        state.thinking = True
+
+
+def where_of(interaction: Interaction) -> Where:
+    channel = interaction.channel
+    if isinstance(channel, discord.Thread):
+        return Where(interaction.guild_id or 0, channel.id, channel.parent_id, channel.is_private())
+    return Where(interaction.guild_id or 0, interaction.channel_id or 0)
+
+
+def caller_of(interaction: Interaction) -> Caller:
+    where = where_of(interaction)
+    tapped = interaction.type is discord.InteractionType.component
+    manages = interaction.permissions.manage_guild
+    return Caller(
+        interaction.user.id, where.channel, where.parent, where.private, manages, tapped, on_private_screen(interaction)
+    )
+
+
+def on_private_screen(interaction: Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+def require_server(interaction: Interaction) -> None:
+    if interaction.guild_id is None:
+        raise RuleError("That needs a table, so it works only in a server. Here you can use /r, /odds dice and /rules.")
+
+
+def seat_in(db: sqlite3.Connection, where: Where, caller: Caller) -> tuple[int, Seat]:
+    campaign = find_campaign(db, where)
+    table = load_table(db, campaign)
+    return campaign, Seat(table, GAMES[table.campaign.ruleset], caller)
+
+
+async def read_table(interaction: Interaction, job: TableJob[T], *, slow: bool = False) -> T:
+    """Run `job` with the database, this channel's campaign, and the member's seat at its table."""
+    return await _at_table(interaction, job, partial(interaction.client.database.read, slow=slow))
+
+
+async def write_table(interaction: Interaction, job: TableJob[T]) -> T:
+    """Like `read_table`, in a transaction that writes."""
+    result = await _at_table(interaction, job, interaction.client.database.transact)
+    state_of(interaction).committed = True
+    return result
+
+
+async def _at_table(interaction: Interaction, job: TableJob[T], run: Callable[..., Awaitable[tuple[int, T]]]) -> T:
+    where, caller, meant = where_of(interaction), caller_of(interaction), state_of(interaction).campaign
+
+    def seated(db: sqlite3.Connection) -> tuple[int, T]:
+        campaign, seat = seat_in(db, where, caller)
+        require_same_campaign(meant, campaign)
+        try:
+            return campaign, job(db, campaign, seat)
+        except RuleError as error:
+            raise RefusedIn(campaign, error) from error
+
+    return await noting_campaign(interaction, run(seated, where.guild))
+
+
+@dataclass
+class RefusedIn(Exception):
+    """Carries a refusal off the database thread, with the campaign that its buttons belong to."""
+
+    campaign: int
+    error: RuleError
+
+
+async def noting_campaign(interaction: Interaction, work: Awaitable[tuple[int, T]]) -> T:
+    state = state_of(interaction)
+    try:
+        state.campaign, result = await await_or_defer(interaction, work)
+    except RefusedIn as refusal:
+        state.campaign = refusal.campaign
+        raise refusal.error from None
+    return result
+
+
+def requiring(seat: Seat, right: Right) -> Seat:
+    seat.require(right)
+    return seat

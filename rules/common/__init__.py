@@ -1,1 +1,0 @@
-"""The rules that do not depend on the game."""

@@ -1,0 +1,81 @@
+"""What all actions share.
+
+Posted buttons and the journal hold packed actions, so each declares the name that it is stored under.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import ConfigDict
+
+from rules.core.stored import Model
+
+
+class Right(Enum):
+    """Who may take an action. Acting as a particular creature is checked separately."""
+
+    ANYONE = auto()
+    TABLE = auto()  # a GM, or anyone where there is none
+    GM = auto()
+    ADMIN = auto()  # a GM, or Manage Server
+    REQUEST = auto()  # only as the answer to a request
+
+
+ACTIONS_BY_WIRE_NAME: dict[str, type["Action"]] = {}
+
+
+class Action(Model):
+    model_config = ConfigDict(frozen=True)
+
+    right: ClassVar[Right] = Right.ANYONE
+    discreet: ClassVar[bool] = False  # its options may hold a foe's numbers, which a public reply would show
+
+    wire: ClassVar[str] = ""  # empty for a base class, which is never packed
+
+    # The referee checks the length of these two.
+    who: str | None = None
+    say: str | None = None
+    stamp: int | None = None  # on a turn's buttons: the handover that they belong to
+    override: bool = False
+
+    def __init_subclass__(cls, wire: str = "", **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if wire in ACTIONS_BY_WIRE_NAME:
+            raise TypeError(f"{cls.__name__} and {ACTIONS_BY_WIRE_NAME[wire].__name__} share the wire name {wire}.")
+        cls.wire = wire
+        if wire:
+            ACTIONS_BY_WIRE_NAME[wire] = cls
+
+    def pack(self) -> str:
+        if not self.wire:
+            raise TypeError(f"{type(self).__name__} declares no wire name.")
+        return f"{self.wire}{self.stored()}"
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    def filled_in(self, form: Mapping[str, str]) -> Self:
+        """This action with a form's answers. Those it has no option for go into its `fields`."""
+        options = self.model_dump(exclude_defaults=True, by_alias=False)
+        for name, value in form.items():
+            if name in type(self).model_fields:
+                options[name] = value
+            else:
+                options.setdefault("fields", {})[name] = value
+        return self.model_validate(options)
+
+
+class Query(Action):
+    """An action that only looks: it gives a page, and leaves no entry."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button."""
+
+    label: str
+    action: Action
+    style: Literal["primary", "secondary", "danger"] = "secondary"
+    discreet: bool = False  # goes with a foe's numbers, wherever those are shown

@@ -1,0 +1,48 @@
+"""The ways a rule stops without changing anything."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.core.action import Action, Offer
+
+
+class RuleError(Exception):
+    """A refusal. The message names the cause and the way out, which may also be a button."""
+
+    def __init__(self, message: str, offers: Sequence[Offer] = ()) -> None:
+        super().__init__(message)
+        self.offers = list(offers)
+
+
+class Question(RuleError):
+    """Nothing is wrong, but the player has a choice to make first. Each offer is one answer."""
+
+
+@dataclass(frozen=True)
+class FormField:
+    """One field of a form. What is typed goes into the action under `name`."""
+
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    required: bool = False
+    length: int = 300
+
+
+class FormNeeded(RuleError):
+    """The action needs text that only a form can supply."""
+
+    def __init__(self, title: str, action: Action, form_fields: Sequence[FormField]) -> None:
+        super().__init__(title)
+        self.action = action
+        self.form_fields = form_fields
+
+
+class NearMiss(RuleError):
+    """A name that was nearly right. The referee turns it into a button."""
+
+    def __init__(self, message: str, typed: str, meant: str) -> None:
+        super().__init__(message)
+        self.typed = typed
+        self.meant = meant

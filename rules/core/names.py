@@ -1,0 +1,70 @@
+"""Finding a thing by the name someone typed."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from rules.core import limits
+from rules.core.errors import NearMiss, RuleError
+from rules.core.text import listed, quoted
+
+T = TypeVar("T")
+_NEAR = 70
+
+
+def fold(name: str) -> str:
+    """Drop what a phone keyboard gets wrong: case, accents, curly apostrophes and spacing."""
+    if not name.isascii():
+        letters = unicodedata.normalize("NFKD", name.replace("’", "'").replace("‘", "'"))
+        name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(name.casefold().split())
+
+
+def exactly(name: str, things: Iterable[T], key: Callable[[T], str] = str) -> T | None:
+    wanted = fold(name[: limits.LINE])
+    return next((thing for thing in things if fold(key(thing)) == wanted), None)
+
+
+def is_named(name: str, things: Iterable[T], key: Callable[[T], str] = str) -> bool:
+    return exactly(name, things, key) is not None
+
+
+def pick(name: str, things: Iterable[T], missing: str, key: Callable[[T], str] = str) -> T:
+    """Take the exact name, or else the only one that starts this way. Anything looser is only suggested.
+
+    `missing` opens the refusal, with {} where the name goes.
+    """
+    things = list(things)
+    if (found := exactly(name, things, key)) is not None:
+        return found
+    wanted = fold(name[: limits.LINE])
+    # "Rat 1" must not be taken for "Rat 12".
+    prefix = re.compile(re.escape(wanted) + (r"(?!\d)" if wanted[-1:].isdigit() else ""))
+    begun = [thing for thing in things if wanted and prefix.match(fold(key(thing)))]
+    if len({fold(key(thing)) for thing in begun}) == 1:
+        return begun[0]
+    if begun:
+        raise RuleError(f"{quoted(name)} could be {listed(map(key, begun), 'or')}. Which one?")
+    names = list(dict.fromkeys(map(key, things)))
+    refusal = quoted(name).join(missing.rsplit("{}", 1))
+    if near := process.extractOne(wanted, names, scorer=fuzz.WRatio, processor=fold, score_cutoff=_NEAR):
+        raise NearMiss(f"{refusal} Did you mean {near[0]}?", name, near[0])
+    raise RuleError(f"{refusal} Choose from {listed(names, 'or')}." if names else refusal)
+
+
+def ranked(typed: str, things: Iterable[T], key: Callable[[T], str] = str) -> list[T]:
+    """The things that fit a half-typed name, best first."""
+    wanted = fold(typed[: limits.NAME])
+    scored = []
+    for thing in things:
+        name = fold(key(thing))
+        if name.startswith(wanted):
+            scored.append((300.0, thing))
+        elif wanted in name:
+            scored.append((200.0, thing))
+        elif len(wanted) > 2 and (score := fuzz.WRatio(wanted, name)) >= _NEAR:
+            scored.append((score, thing))
+    return [thing for _, thing in sorted(scored, key=lambda pair: -pair[0])]

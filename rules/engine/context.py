@@ -1,0 +1,115 @@
+"""What a rule is given: one action, the seat of whoever takes it, dice to roll and a report to write."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from typing import NoReturn, Self, TypeVar
+
+from rules.core.action import Action, Offer
+from rules.core.errors import Question, RuleError
+from rules.dice import Dice
+from rules.engine.report import Pending, Report
+from rules.engine.rolling import Roller
+from rules.engine.ruleset import Ruleset
+from rules.engine.seat import Caller, Seat
+from rules.engine.table import Table
+from rules.model.creature import Creature
+from rules.model.journal import Throw
+from rules.model.page import Page
+
+T = TypeVar("T")
+
+
+class Context(Seat):
+    def __init__(self, table: Table, game: Ruleset, caller: Caller, dice: Dice) -> None:
+        super().__init__(table, game, caller)
+        self.action = Action()
+        self.report = Report(game)
+        self.pending = Pending()
+        self.roller = Roller(dice, self.report)
+
+    def run(self, action: Action, *, delegated: bool = False) -> None:
+        """Apply the game's rule for an action. A rule may call this to hand over to another."""
+        rule = self.game.rules.get(type(action)) or self.lacks(action)
+        inner = self.for_action(action, delegated=delegated)
+        inner.require(action.right)
+        if action.stamp is not None:
+            self.stamped_fight(action.stamp)
+        self.report.action = action
+        rule(inner, action)
+
+    def view(self, query: Action) -> Page:
+        view = self.game.views.get(type(query)) or self.lacks(query)
+        return view(self.for_action(query), query)
+
+    def for_action(self, action: Action, *, delegated: bool = False) -> Self:
+        """The context of another action in the same entry, which shares the table, the dice and the report."""
+        inner = copy(self)
+        inner.action = action
+        if delegated:
+            inner.caller = replace(self.caller, delegated=True)
+        return inner
+
+    def lacks(self, action: Action) -> NoReturn:
+        raise RuleError(f"{self.game.title} has no rule for that. {self.game.instead.get(type(action), '')}".strip())
+
+    def mention(self, creature: Creature) -> Creature:
+        self.report.mentioned[creature.id] = creature
+        return creature
+
+    def actor(self) -> Creature:
+        """The living creature that the caller is acting as."""
+        if self.action.who is None and self.action.stamp is not None:
+            waiting = self.waiting_on_caller(self.stamped_fight(self.action.stamp))
+            creature = self.mention(self.choose("Who acts?", "who", [(c.name, c.ref, c) for c in waiting]))
+        else:
+            creature = self.subject(self.action.who)
+        self.require_control(creature)
+        self.report.actor = creature
+        if creature.owner == self.caller.user:
+            self.come_back(self.caller.user)
+        return self.in_play(creature)
+
+    def able_actor(self) -> Creature:
+        actor = self.actor()
+        if reason := self.game.helpless(actor):
+            raise RuleError(f"{actor.name} is {reason} and cannot act.")
+        return actor
+
+    def come_back(self, user: int) -> None:
+        """End a member's absence, and give back a skipped turn if its block is still open."""
+        member = self.table.members.get(user)
+        if member and member.away:
+            member.away = False
+            for character in self.table.characters(user):
+                if character.turn and character.turn.phase == "done" and not character.turn.spent:
+                    character.turn.phase = "acting"
+
+    def choose(self, question: str, option: str, answers: Sequence[tuple[str, str, T]]) -> T:
+        """Ask which (label, value, thing) the action's `option` should be, unless there is only one."""
+        if len(answers) > 1:
+            raise Question(question, [Offer(label, self.action.but(**{option: value})) for label, value, _ in answers])
+        return answers[0][2]
+
+    def forbid(self, reason: str, *, routine: bool = False, offers: Sequence[Offer] = ()) -> None:
+        """Refuse, unless a GM overrides. A GM's typed command overrides a routine limit without being asked."""
+        if not self.is_gm:
+            raise RuleError(reason, offers)
+        if not (self.action.override or (routine and not self.caller.tapped)):
+            raise RuleError(reason, [*offers, Offer("Do it anyway", self.action.but(override=True), "danger")])
+        self.report.note("GM override.", once=True)
+
+    def roll(self, dice: str, purpose: str, by: Creature | None = None) -> Throw:
+        """The one way that a rule rolls. It may act on the total only, which is what makes exact odds work."""
+        return self.roller.throw(dice, purpose, self.stats_of(by))
+
+    def set_hp(self, creature: Creature, hp: int) -> None:
+        self.report.watch(creature)
+        hp = max(0, min(hp, creature.max_hp))
+        self.report.change(creature, "HP", creature.hp, hp)
+        creature.hp = hp
+
+    def set_score(self, creature: Creature, stat: str, score: int) -> None:
+        self.report.watch(creature)
+        self.report.change(creature, stat.upper(), creature.current(stat), max(0, score))
+        creature.set_current(stat, max(0, score))

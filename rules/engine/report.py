@@ -1,0 +1,90 @@
+"""What one action has to tell, and the work that it leaves for afterwards."""
+
+from dataclasses import dataclass, field
+
+from rules.actions.campaign import ShowRule
+from rules.core.action import Action, Offer, Query
+from rules.engine.ruleset import Ruleset
+from rules.model.creature import Creature
+from rules.model.journal import Throw
+from rules.model.outcome import Changed, Gained, Noted, Outcome, Rolled, Tone
+from rules.model.page import Picture
+from rules.model.records import Fight
+
+
+@dataclass
+class Pending:
+    """Consequences that wait until the rule has run, so that it sees a table that holds still."""
+
+    fallen: list[Creature] = field(default_factory=list)
+    joining: list[tuple[Creature, Fight]] = field(default_factory=list)
+    handovers: list[Fight] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    game: Ruleset
+    action: Action | None = None  # as the journal keeps it; a rule may fill in choices or leave out bulk
+    actor: Creature | None = None
+    mentioned: dict[int, Creature] = field(default_factory=dict)
+    outcome: Outcome = field(default_factory=Outcome)
+    rolls: list[Throw] = field(default_factory=list)
+    d20s: list[int] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
+    pings: list[int] = field(default_factory=list)
+    picture: Picture | None = None
+    next_screen: Query | None = None  # what a private screen shows next
+    _watched: dict[int, tuple[Creature, Changed]] = field(default_factory=dict)
+
+    def headline(self, text: str, tone: Tone = "plain") -> None:
+        self.outcome.headline, self.outcome.tone = text, tone
+
+    def add(self, event: Rolled | Changed | Gained | Noted, about: Creature | None = None) -> None:
+        """Naming whom an event is `about` says that it holds that creature's numbers."""
+        if about and about.foe:
+            event.shown = "numbers"
+        self.outcome.events.append(event)
+
+    def show_roll(
+        self,
+        label: str,
+        throw: Throw,
+        against: str = "",
+        verdict: str = "",
+        *,
+        by: Creature | None = None,
+        at: Creature | None = None,
+    ) -> None:
+        rolled = Rolled(label=label, working=throw.working, total=throw.total, against=against, verdict=verdict)
+        rolled.by_foe, rolled.against_foe = bool(by and by.foe), bool(at and at.foe)
+        self.add(rolled)
+
+    def note(self, text: str, about: Creature | None = None, *, once: bool = False) -> None:
+        if not (once and Noted(text=text) in self.outcome.events):
+            self.add(Noted(text=text), about)
+
+    def change(self, creature: Creature, what: str, before: object, after: object) -> None:
+        if before != after:
+            self.add(Changed(who=creature.name, what=what, before=str(before), after=str(after)), creature)
+
+    def watch(self, creature: Creature) -> None:
+        """Call before harming or healing, so that a hidden foe's change can be told in words."""
+        if creature.foe and creature.id not in self._watched:
+            event = Changed(shown="words", who=creature.name, what="", before=self.game.health(creature), after="")
+            self._watched[creature.id] = creature, event
+            self.add(event)
+
+    def offer(self, label: str, action: Action, *, primary: bool = False, discreet: bool = False) -> None:
+        self.offers.append(Offer(label, action, "primary" if primary else "secondary", discreet))
+
+    def explain(self, topic: str) -> None:
+        """Link to a rule that has just applied and may surprise."""
+        if not any(isinstance(offer.action, ShowRule) for offer in self.offers):
+            self.offer(f"Rule: {topic}", ShowRule(topic=topic))
+
+    def finish(self) -> Outcome:
+        for creature, event in self._watched.values():
+            event.after = self.game.health(creature)
+        if any(creature.secret for creature in self.mentioned.values()):
+            self.outcome.audience = "gm"
+        return self.outcome

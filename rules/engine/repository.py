@@ -1,0 +1,138 @@
+"""The records of one kind: read when first needed, and compared afterwards to see what changed."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from rules.core.stored import Record
+from rules.model.journal import Change, Entry, step_back, steps_back
+
+R = TypeVar("R", bound=Record)
+
+
+class Row(NamedTuple):
+    """A record as it is stored. `data` is None once it has been deleted, so its id is never reused."""
+
+    id: int
+    version: int = 0
+    data: str | None = None
+    gone: bool = False
+
+
+class Source(Protocol):
+    """One campaign's stored past."""
+
+    def rows(self, kind: str, *, gone: bool) -> Iterable[Row]:
+        """Every record in play, or else the few that left it most recently."""
+
+    def row(self, kind: str, record_id: int) -> Row: ...
+
+    def last_id(self, kind: str) -> int: ...
+
+    def entry(self, number: int) -> Entry | None: ...
+
+    def latest(self, place: int, user: int | None) -> Iterable[Entry]:
+        """Recent entries in a channel, newest first."""
+
+
+class Repository(Generic[R]):
+    def __init__(self, source: Source, kind: str, model: type[R]) -> None:
+        self.kind = kind
+        self.model = model
+        self._source = source
+        self._stored: dict[int, Row] = {}
+        self._restored: dict[int, Row] = {}
+        self._records: dict[int, R | None] = {}
+        self._listed: set[bool] = set()
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(self._list(gone=False))
+
+    def __len__(self) -> int:
+        return len(self._list(gone=False))
+
+    def recently_gone(self) -> list[R]:
+        return self._list(gone=True)[::-1]
+
+    def get(self, record_id: int | None) -> R | None:
+        if record_id is None:
+            return None
+        if record_id not in self._stored:
+            self._load(self._source.row(self.kind, record_id))
+        return self._records[record_id]
+
+    def as_stored(self, record_id: int) -> R | None:
+        """The record as it was before this entry."""
+        self.get(record_id)
+        data = self._stored[record_id].data
+        return self.model.model_validate_json(data) if data else None
+
+    def add(self, record: R) -> R:
+        record.id = record.id or max([self._source.last_id(self.kind), *self._stored]) + 1
+        self.get(record.id)
+        self._records[record.id] = record
+        return record
+
+    def remove(self, record: R) -> None:
+        self._records[record.id] = None
+
+    def version(self, record_id: int) -> int:
+        self.get(record_id)
+        return self._restored.get(record_id, self._stored[record_id]).version
+
+    def revert(self, change: Change) -> None:
+        record = self.get(change.id)
+        old = step_back(json.loads(record.stored()) if record else None, change.undo)
+        record = self._records[change.id] = None if old is None else self.model.model_validate(old)
+        self._restored[change.id] = Row(change.id, change.was, record.stored() if record else None)
+
+    def changes(self, number: int) -> Iterator[tuple[Change, Row]]:
+        """Each record that entry `number` changed: how to take it back, and what to store."""
+        for record_id, record in self._records.items():
+            old, data = self._stored[record_id], record.stored() if record else None
+            restored = self._restored.get(record_id)
+            if data == old.data and restored is None:
+                continue
+            undo = list(steps_back(json.loads(old.data or "null"), json.loads(data or "null"), []))
+            version = restored.version if restored and restored.data == data else number
+            if undo or restored:
+                change = Change(kind=self.kind, id=record_id, was=old.version, now=version, undo=undo)
+                yield change, Row(record_id, version, data, bool(record and record.gone))
+
+    def _load(self, row: Row) -> None:
+        if row.id not in self._stored:
+            self._stored[row.id] = row
+            self._records[row.id] = self.model.model_validate_json(row.data) if row.data else None
+
+    def _list(self, *, gone: bool) -> list[R]:
+        if gone not in self._listed:
+            self._listed.add(gone)
+            for row in self._source.rows(self.kind, gone=gone):
+                self._load(row)
+        records = (self._records[record_id] for record_id in sorted(self._records))
+        return [record for record in records if record and record.gone == gone]
+
+
+class Snapshot:
+    """A source held in memory and with no journal, for asking what would happen."""
+
+    def __init__(self, records: Iterable[tuple[str, Record]] = ()) -> None:
+        self.kinds: dict[str, dict[int, Row]] = defaultdict(dict)
+        for kind, record in records:
+            self.kinds[kind][record.id] = Row(record.id, 0, record.stored(), record.gone)
+
+    def rows(self, kind: str, *, gone: bool) -> Iterable[Row]:
+        return [row for row in self.kinds[kind].values() if row.gone == gone]
+
+    def row(self, kind: str, record_id: int) -> Row:
+        return self.kinds[kind].get(record_id) or Row(record_id)
+
+    def last_id(self, kind: str) -> int:
+        return max(self.kinds[kind], default=0)
+
+    def entry(self, number: int) -> Entry | None:
+        return None
+
+    def latest(self, place: int, user: int | None) -> Iterable[Entry]:
+        return ()

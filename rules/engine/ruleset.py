@@ -1,0 +1,111 @@
+"""A game as data. Everything outside a game's own folder reaches it through this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rules.core.action import Action, Offer
+from rules.engine.settings import Setting
+from rules.engine.topics import Topic
+from rules.model.creature import Creature, Status
+from rules.model.effect import Mod
+from rules.model.item import Cost, Item
+from rules.model.page import Page
+from rules.model.records import Campaign
+
+if TYPE_CHECKING:
+    from rules.engine.context import Context
+
+A = TypeVar("A", bound=Action)
+R = TypeVar("R")
+Rule = Callable[["Context", A], None]
+View = Callable[["Context", A], Page]
+
+
+def handles(kind: type[A], handler: Callable[[Context, A], R]) -> tuple[type[Action], Callable[[Context, Any], R]]:
+    """Pairs an action with its rule or view. mypy refuses a handler that takes another action."""
+    return kind, handler
+
+
+@dataclass(frozen=True)
+class CreatureField:
+    """Something about a creature that /gm set and /monster can give as text."""
+
+    name: str
+    read: Callable[[Creature], object]
+    write: Callable[[Creature, str], None]
+
+
+@dataclass(frozen=True)
+class CharacterOption:
+    """An option of /character create."""
+
+    name: str
+    description: str
+    numeric: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruleset:
+    name: str
+    title: str
+    rules: Mapping[type[Action], Rule[Any]]
+    views: Mapping[type[Action], View[Any]]
+    instead: Mapping[type[Action], str] = field(default_factory=dict)  # the nearest thing to each action that it lacks
+    settings: Sequence[Setting]
+    topics: Sequence[Topic] = ()
+    catalogue: Sequence[Item] = ()
+    suggestions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for options that only some games have
+
+    # Creatures
+    stats: Mapping[str, str]  # each short name, with the long one
+    stat_value: Callable[[Creature, str], int]  # what "str" means in a roll
+    fields: Sequence[CreatureField]
+    character_options: Sequence[CharacterOption] = ()
+    statuses: Mapping[Status, str]
+    bag_slots: int
+    sheet: Callable[[Context, Creature], Page]
+    roll_monster: Callable[[Context, Creature, Collection[str]], None]  # fills in the fields that were not given
+    disabled_by: Callable[[Creature], str] = lambda creature: ""  # the game's own reasons not to be able to act
+    gravely_hurt: Callable[[Creature], bool] = lambda creature: False  # whatever its HP
+    revive: Callable[[Creature], None] = lambda creature: None  # undoes whatever would kill it again at once
+
+    check_save_options: Callable[[Context, int | None, str | None], object] = lambda context, dc, mode: None
+
+    # Turns
+    modes: tuple[str, str]  # the better one first
+    costs: Sequence[Cost]  # what a turn counts
+    counts_squares: bool = False
+    initiative: str | None = None
+    turn_order: Callable[[Campaign], str]  # blocks, strict or sides
+    main_ends_turn: Callable[[Campaign], bool]
+    turn_menu: Callable[[Context, Creature], list[Offer]]
+    require_touch: Callable[[Context, Creature, Creature], None] = lambda context, actor, target: None
+    begin_turn: Callable[[Context, Creature], None] = lambda context, creature: None
+    leave_fight: Callable[[Context, Creature], None] = lambda context, creature: None
+
+    # Harm
+    hurt: Callable[[Context, Creature, int, str], object]
+    heal: Callable[[Context, Creature, int], None]
+    apply_consequences: Callable[[Context, Creature], None]  # of numbers that were set directly
+    lacks_ammo: Callable[[Context, Creature, Item], bool] = lambda context, creature, weapon: False
+
+    def helpless(self, creature: Creature) -> str:
+        """Why it cannot act, or nothing if it can."""
+        if creature.status == "dead":
+            return "dead"
+        if creature.retired:
+            return "retired" if creature.kind == "character" else "gone"
+        if creature.status != "up":
+            return "unconscious"
+        return self.disabled_by(creature) or next(iter(creature.because(Mod.NO_ACTIONS)), "")
+
+    def health(self, creature: Creature) -> str:
+        """All that players learn of a hidden foe's numbers."""
+        if creature.status != "up":
+            return "dead" if creature.status == "dead" else "down"
+        if self.gravely_hurt(creature) or creature.hp * 2 <= creature.max_hp:
+            return "badly hurt"
+        return "hurt" if creature.hp < creature.max_hp else "unhurt"

@@ -1,0 +1,179 @@
+"""The table as one member sees it, and what they are allowed to do there."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rules.actions.creatures import CreateCharacter
+from rules.core.action import Offer, Right
+from rules.core.errors import RuleError
+from rules.core.names import exactly, fold, is_named, pick
+from rules.core.text import listed, quoted, split_list
+from rules.engine.ruleset import Ruleset
+from rules.engine.settings import Setting, foes_hidden
+from rules.engine.table import Table
+from rules.model.creature import Creature, creature_name
+from rules.model.records import BattleMap, Fight
+
+PARTY = "party"
+
+
+@dataclass(frozen=True)
+class Caller:
+    user: int
+    place: int
+    parent: int | None = None  # the channel that a thread hangs from
+    private: bool = False  # in a private thread
+    manages_server: bool = False
+    tapped: bool = False  # came by button, so is asked for whatever the action leaves out
+    on_screen: bool = False  # came from a private message, which can show what is next
+    delegated: bool = False  # who may do this was settled elsewhere, as by the request that it answers
+
+
+class Seat:
+    def __init__(self, table: Table, game: Ruleset, caller: Caller) -> None:
+        self.table = table
+        self.game = game
+        self.caller = caller
+
+    @property
+    def has_gm(self) -> bool:
+        return bool(self.table.campaign.gms)
+
+    @property
+    def is_gm(self) -> bool:
+        return self.caller.user in self.table.campaign.gms
+
+    @property
+    def runs_table(self) -> bool:
+        return self.is_gm or not self.has_gm
+
+    def setting(self, setting: Setting) -> str:
+        return setting.of(self.table.campaign)
+
+    def require(self, right: Right) -> None:
+        if self.caller.delegated or right is Right.ANYONE or (self.is_gm and right is not Right.REQUEST):
+            return
+        if right is Right.REQUEST:
+            raise RuleError("That can only be done from the post that asks for it.")
+        if right is Right.ADMIN:
+            if not self.caller.manages_server:
+                raise RuleError("That is for this campaign's GM, or someone with Manage Server.")
+        elif self.has_gm:
+            raise RuleError("Only the GM can do that here. /campaign show says who that is.")
+        elif right is Right.GM:
+            raise RuleError("That needs a GM, and this table has none. /campaign start makes one that does.")
+
+    def controls(self, creature: Creature) -> bool:
+        if creature.kind == "character":
+            return creature.owner == self.caller.user or self.is_gm
+        return self.runs_table
+
+    def require_control(self, creature: Creature) -> None:
+        if not (self.caller.delegated or self.controls(creature)):
+            if creature.kind == "character":
+                raise RuleError(f"{creature.name} is someone else's character. /character list shows yours.")
+            raise RuleError(f"The GM runs {creature.name}.")
+
+    def hides_numbers(self, creature: Creature, *, public: bool = False) -> bool:
+        """Whether its numbers are kept from this member, or from a post that everyone reads."""
+        return creature.foe and foes_hidden(self.table.campaign) and (public or not self.is_gm)
+
+    def known(self, creatures: Iterable[Creature] | None = None) -> list[Creature]:
+        """The creatures that exist, as far as this member knows."""
+        everyone = self.table.creatures if creatures is None else creatures
+        if self.is_gm:
+            return list(everyone)
+        return [c for c in everyone if not c.secret and (not c.private or c.place == self.caller.place)]
+
+    def look_up(self, name: str) -> Creature:
+        """Find a creature by name or ref, even one that has lately died."""
+        if re.fullmatch(r"#[0-9]{1,12}", name):
+            found = self.table.creatures.get(int(name[1:]))
+            if found is None or not self.known([found]):
+                raise RuleError("That creature is no longer here.")
+        else:
+            here = self.known()
+            found = (
+                exactly(name, here, creature_name)
+                or exactly(name, self.known(self.table.creatures.recently_gone()), creature_name)
+                or pick(name, here, "There is no {} here.", creature_name)
+            )
+        return self.mention(found)
+
+    def find(self, name: str) -> Creature:
+        return self.in_play(self.look_up(name))
+
+    def find_all(self, names: str) -> list[Creature]:
+        """One creature, the party, or a list with commas between."""
+        if fold(names) == PARTY:
+            if not self.table.characters():
+                raise RuleError("There is no party yet. Make a character with /character create.")
+            return [self.mention(character) for character in self.table.characters()]
+        if not split_list(names) or is_named(names, self.known(), creature_name):
+            return [self.find(names)]
+        return list({creature.id: creature for creature in map(self.find, split_list(names))}.values())
+
+    def mention(self, creature: Creature) -> Creature:
+        """Called for each creature that is looked up. An action's context notes it for the journal."""
+        return creature
+
+    def in_play(self, creature: Creature) -> Creature:
+        if creature.gone:
+            offers = [NEW_CHARACTER] if creature.owner == self.caller.user else []
+            raise RuleError(f"{creature.name} is {self.game.helpless(creature)}.", offers)
+        return creature
+
+    def own_character(self) -> Creature | None:
+        """The caller's active character, or else another of theirs that still lives."""
+        active = self.table.active_character(self.caller.user)
+        if active and not active.gone:
+            return active
+        return next(iter(self.table.characters(self.caller.user)), active)
+
+    def subject(self, who: str | None) -> Creature:
+        """The creature named, or else the caller's own character."""
+        creature = self.own_character() if who is None else self.look_up(who)
+        if creature is None:
+            others = " To act as someone else, name them in who." if self.is_gm else ""
+            raise RuleError(f"You have no character here yet. /character create makes one.{others}", [NEW_CHARACTER])
+        return self.mention(creature)
+
+    def stat(self, name: str) -> str:
+        spellings = {word: stat for stat in self.game.stats for word in (stat, self.game.stats[stat])}
+        if found := {stat for word, stat in spellings.items() if len(name) > 1 and word.startswith(fold(name))}:
+            return min(found)
+        raise RuleError(f"{self.game.title} has no stat {quoted(name)}. Use {listed(self.game.stats, 'or')}.")
+
+    def stats_of(self, creature: Creature | None) -> dict[str, int]:
+        return {stat: self.game.stat_value(creature, stat) for stat in self.game.stats} if creature else {}
+
+    def fight_here(self) -> Fight | None:
+        """The fight in this channel, or else the one that the caller's character is in."""
+        if fight := self.table.fight_in(self.caller.place):
+            return fight
+        character = self.own_character()
+        adrift = (fight for fight in self.table.fights if fight.place < 0)  # imported without its channel
+        return (self.table.fight_of(character) if character else None) or next(adrift, None)
+
+    def map_here(self) -> BattleMap | None:
+        adrift = (battle_map for battle_map in self.table.maps if battle_map.place < 0)
+        return self.table.map_in(self.caller.place) or next(adrift, None)
+
+    def stamped_fight(self, stamp: int) -> Fight:
+        for fight in self.table.fights:
+            if fight.opened == stamp:
+                return fight
+        raise RuleError("That turn is over. /fight show has the buttons for this one.")
+
+    def waiting_on_caller(self, fight: Fight, *, or_others: bool = True) -> list[Creature]:
+        """The awaited creatures that are the caller's to play. A GM with none may act for the players."""
+        awaited = self.table.awaited(fight)
+        own = [c for c in awaited if c.owner == self.caller.user]
+        own = own or [c for c in awaited if c.kind != "character" and self.runs_table]
+        if not own and not (or_others and self.is_gm and awaited):
+            raise RuleError(f"It is not your turn. The table is waiting for {listed(c.name for c in awaited)}.")
+        return own or awaited
+
+
+NEW_CHARACTER = Offer("Make a character", CreateCharacter(), "primary")

@@ -1,0 +1,89 @@
+"""One campaign in memory."""
+
+from typing import Any
+
+from rules.engine.repository import R, Repository, Row, Source
+from rules.model.creature import Creature
+from rules.model.journal import Change
+from rules.model.records import BattleMap, Campaign, Catalogue, Fight, Member, Party, Relation, Request, Store, UndoMark
+
+
+class Table:
+    def __init__(self, source: Source, number: int = 0) -> None:
+        self.source = source
+        self.number = number  # of the entry being written
+        self.repositories: dict[str, Repository[Any]] = {}
+        self.campaigns = self._repository("campaign", Campaign)
+        self.members = self._repository("member", Member)
+        self.creatures = self._repository("creature", Creature)
+        self.fights = self._repository("fight", Fight)
+        self.requests = self._repository("request", Request)
+        self.stores = self._repository("store", Store)
+        self.catalogues = self._repository("catalogue", Catalogue)
+        self.parties = self._repository("party", Party)
+        self.relations = self._repository("relation", Relation)
+        self.maps = self._repository("map", BattleMap)
+        self.undo_marks = self._repository("strike", UndoMark)
+
+    def _repository(self, kind: str, model: type[R]) -> Repository[R]:
+        repository = self.repositories[kind] = Repository(self.source, kind, model)
+        return repository
+
+    @property
+    def campaign(self) -> Campaign:
+        campaign = self.campaigns.get(1)
+        assert campaign is not None
+        return campaign
+
+    def changes(self) -> list[tuple[Change, Row]]:
+        return [change for repository in self.repositories.values() for change in repository.changes(self.number)]
+
+    def member(self, user: int) -> Member:
+        return self.members.get(user) or self.members.add(Member(id=user))
+
+    def active_character(self, user: int) -> Creature | None:
+        member = self.members.get(user)
+        return self.creatures.get(member.active) if member else None
+
+    def is_away(self, creature: Creature) -> bool:
+        member = self.members.get(creature.owner)
+        return member is not None and member.away
+
+    def characters(self, owner: int | None = None) -> list[Creature]:
+        return [c for c in self.creatures if c.kind == "character" and owner in (None, c.owner)]
+
+    def fight_of(self, creature: Creature) -> Fight | None:
+        return self.fights.get(creature.turn.fight) if creature.turn else None
+
+    def fight_in(self, place: int) -> Fight | None:
+        return next((fight for fight in self.fights if fight.place == place), None)
+
+    def combatants(self, fight: Fight) -> list[Creature]:
+        return [creature for creature in map(self.creatures.get, fight.order) if creature]
+
+    def awaited(self, fight: Fight) -> list[Creature]:
+        return [creature for creature in self.combatants(fight) if creature.acting]
+
+    def companions(self, creature: Creature) -> list[Creature]:
+        """Everyone on the party's side who is in the same fight, or like it in none."""
+        fight = self.fight_of(creature)
+        return [other for other in self.creatures if not other.foe and self.fight_of(other) is fight]
+
+    def captors(self, creature: Creature) -> list[Creature]:
+        return [other for other in self.creatures if other.holding == creature.id]
+
+    def hold(self, creature: Creature) -> list[Creature]:
+        """The creature first, then everyone who shares a hold with it."""
+        captive = self.creatures.get(creature.holding)
+        others = [*self.captors(creature), *([captive, *self.captors(captive)] if captive else [])]
+        return list({each.id: each for each in [creature, *others]}.values())
+
+    def map_of(self, creature: Creature) -> BattleMap | None:
+        return next((battle_map for battle_map in self.maps if creature.id in battle_map.tokens), None)
+
+    def map_in(self, place: int) -> BattleMap | None:
+        return next((battle_map for battle_map in self.maps if battle_map.place == place), None)
+
+    def ground(self) -> Store:
+        found = next((store for store in self.stores if store.kind == "ground"), None)
+        return found or self.stores.add(Store(name="the ground", kind="ground"))

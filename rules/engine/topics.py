@@ -1,0 +1,24 @@
+"""The rules in our own words. One text serves /rules and the game pages in docs/."""
+
+from pydantic import Field
+
+from rules.core.data_files import read_data
+from rules.core.stored import Model
+
+
+class Topic(Model):
+    title: str
+    also: list[str] = Field(default_factory=list)  # other words that people look it up by
+    rule: str = ""
+    ruling: str = ""
+    settings: list[str] = Field(default_factory=list)
+    commands: list[str] = Field(default_factory=list)
+
+
+def load_topics(package: str) -> list[Topic]:
+    """A game's own topics, then those that every game shares."""
+    return [
+        Topic(title=title, **topic)
+        for source in (package, "rules.features.rulebook")
+        for title, topic in read_data(source, "topics.toml").items()
+    ]

@@ -1,0 +1,1 @@
+"""What the games share, a folder to a subject, each with its rules, pages and parsing."""

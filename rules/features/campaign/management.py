@@ -1,0 +1,81 @@
+"""Settings and GMs."""
+
+from rules.actions.campaign import ChangeSetting, Forget, SetGm, ShowSettings
+from rules.core import limits
+from rules.core.action import Offer
+from rules.core.errors import RuleError
+from rules.core.names import pick
+from rules.core.text import clean_name, listed
+from rules.engine.context import Context
+from rules.engine.ruleset import Ruleset
+from rules.engine.settings import Setting
+from rules.features.creatures.characters import take_out_of_play
+from rules.model.outcome import Changed
+from rules.model.page import Page
+
+_TEXT_SETTINGS = {"name": "What the campaign is called", "foe": "The hated foe, which unnamed monsters are named after"}
+
+
+def setting_names(game: Ruleset) -> list[str]:
+    return [*(setting.name for setting in game.settings), *_TEXT_SETTINGS]
+
+
+def find_setting(game: Ruleset, name: str) -> Setting | str:
+    name = pick("_".join(name.split()), setting_names(game), f"{game.title} has no setting {{}}.")
+    return next((setting for setting in game.settings if setting.name == name), name)
+
+
+def change_setting(context: Context, action: ChangeSetting) -> None:
+    campaign, setting = context.table.campaign, find_setting(context.game, action.setting)
+    if isinstance(setting, str):
+        name, before, after = setting, getattr(campaign, setting) or "none", clean_name(action.value)
+        setattr(campaign, setting, after)
+    else:
+        name, before, after = setting.name, setting.of(campaign), setting.check(action.value)
+        campaign.settings[name] = after
+    context.report.next_screen = ShowSettings(setting=name)
+    context.report.headline(f"{name} is now {after}")
+    context.report.add(Changed(who="", what=name, before=before, after=after))
+
+
+def set_gm(context: Context, action: SetGm) -> None:
+    gms = context.table.campaign.gms
+    if (action.user in gms) != action.remove:
+        raise RuleError(f"{action.name} is {'not' if action.remove else 'already'} a GM here.")
+    if action.remove:
+        if len(gms) == 1 and any(creature.secret for creature in context.table.creatures):
+            raise RuleError("The last GM leaves secret foes behind. Name another GM first, or reveal or remove them.")
+        gms.remove(action.user)
+    elif len(gms) >= limits.GMS:
+        raise RuleError(f"A campaign can have {limits.GMS} GMs.")
+    else:
+        gms.append(action.user)
+    context.report.headline(f"{action.name} is {'no longer' if action.remove else 'now'} a GM")
+
+
+def show_settings(context: Context, query: ShowSettings) -> Page:
+    campaign = context.table.campaign
+    page = Page(f"Settings: {campaign.name}")
+    chosen = [
+        find_setting(context.game, name) for name in ([query.setting] if query.setting else setting_names(context.game))
+    ]
+    for setting in chosen:
+        if isinstance(setting, str):
+            page.sections[f"{setting}: {getattr(campaign, setting) or 'none'}"] = [f"{_TEXT_SETTINGS[setting]}."]
+            continue
+        page.sections[f"{setting.name}: {setting.of(campaign)}"] = [f"{setting.about}: {listed(setting.values, 'or')}."]
+        if query.setting:
+            page.offers = [Offer(value, ChangeSetting(setting=setting.name, value=value)) for value in setting.values]
+    return page
+
+
+def forget(context: Context, action: Forget) -> None:
+    table, user = context.table, context.caller.user
+    table.campaign.gms = [gm for gm in table.campaign.gms if gm != user]
+    for creature in table.creatures:
+        if creature.owner == user or (creature.secret and not context.has_gm):
+            take_out_of_play(context, creature)
+    for request in table.requests:
+        if any(option.user == user or str(user) in (option.action or "") for option in request.choices):
+            table.requests.remove(request)
+    context.report.headline("A member has left and taken their data")

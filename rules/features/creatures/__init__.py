@@ -1,0 +1,1 @@
+"""Characters and foes: making, correcting, resting and showing them."""

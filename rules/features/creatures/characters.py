@@ -1,0 +1,149 @@
+"""Characters: joining the table, being edited, and leaving it."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from rules.actions.creatures import EditCharacter, ListCharacters, Retire, ShowSheet, SwitchCharacter
+from rules.core import limits
+from rules.core.action import Offer
+from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.names import exactly, fold
+from rules.core.text import listed, quoted
+from rules.engine.context import Context
+from rules.engine.seat import NEW_CHARACTER, PARTY
+from rules.features.creatures.sheets import summary
+from rules.mechanics.conditions import withdraw
+from rules.model.creature import Creature, creature_name
+from rules.model.page import Page
+
+UPLOADED = "upload:"
+PORTRAIT = re.compile(rf"https://[\w-]+(\.[\w-]+)+(/[!-~]*)?|{UPLOADED}\w+", re.ASCII)
+RESERVED = (PARTY, "ground", "the ground", "catalogue")
+
+
+def claim_name(context: Context, name: str, creature: Creature | None = None) -> None:
+    if fold(name) in RESERVED:
+        raise RuleError(f"{quoted(name)} has a meaning in commands. Choose another name.")
+    holder = exactly(name, context.table.creatures, creature_name)
+    if holder is None or holder is creature:
+        return
+    if context.known([holder]):
+        raise RuleError(f"There is already a {holder.name} here. Choose another name.")
+    displace(context, name)
+
+
+def displace(context: Context, name: str) -> None:
+    """Rename whoever has this name in secret, since a refusal or a skipped number would give them away."""
+    if holder := exactly(name, context.table.creatures, creature_name):
+        [holder.name] = numbered_names(context, re.sub(r" [0-9]+$", "", holder.name), 1, past_secrets=True)
+
+
+def numbered_names(context: Context, stem: str, count: int, *, past_secrets: bool) -> list[str]:
+    """Names that go on from those in use, so that Rat 2 stays Rat 2."""
+    numbered = re.compile(rf"{re.escape(fold(stem))}(?: ([0-9]{{1,6}}))?")
+    everyone = (
+        c for c in (*context.table.creatures, *context.table.creatures.recently_gone()) if past_secrets or not c.secret
+    )
+    used = [int(found[1] or 1) for creature in everyone if (found := numbered.fullmatch(fold(creature.name)))]
+    if count == 1 and not used and fold(stem) not in RESERVED:
+        return [stem]
+    return [f"{stem} {max(used, default=0) + number}" for number in range(1, count + 1)]
+
+
+def make_room(context: Context, name: str, owner: int) -> None:
+    """Everything that could refuse a new character, to be called before any die is rolled."""
+    claim_name(context, name)
+    if len(context.table.characters(owner)) >= limits.CHARACTERS_PER_MEMBER:
+        raise RuleError(f"One member can have {limits.CHARACTERS_PER_MEMBER} characters. /character retire one first.")
+    if len(context.table.characters()) >= limits.CHARACTERS:
+        raise RuleError(f"A campaign holds {limits.CHARACTERS} characters. /character retire one first.")
+
+
+def only_fields(context: Context, fields: Iterable[str], allowed: Collection[str], hint: str = "") -> None:
+    if extra := [name for name in fields if name not in allowed]:
+        raise RuleError(f"{context.game.title} has no use for {listed(extra)} here. {hint}".strip())
+
+
+def enrol(context: Context, character: Creature, owner: int) -> None:
+    character.owner, character.place = owner, context.caller.place
+    context.mention(context.table.creatures.add(character))
+    member = context.table.member(owner)
+    member.active, member.rolled, member.away = character.id, member.rolled + 1, False
+    context.report.note(f"Character number {member.rolled} for this player.")
+    if fight := context.table.fight_in(context.caller.place):
+        context.pending.joining.append((character, fight))
+    context.report.offer("Sheet", ShowSheet(who=character.ref), primary=True)
+
+
+def switch_character(context: Context, action: SwitchCharacter) -> None:
+    own = context.table.characters(context.caller.user)
+    if action.who is None and own:
+        character = context.mention(context.choose("Play as whom?", "who", [(c.name, c.ref, c) for c in own]))
+    else:
+        character = context.actor()
+    if character.owner != context.caller.user:
+        raise RuleError(f"{character.name} is not your character. Act as them with the who option instead.")
+    context.table.member(context.caller.user).active = character.id
+    context.report.headline(f"Now playing {character.name}")
+
+
+def retire(context: Context, action: Retire) -> None:
+    character = context.actor()
+    if character.kind != "character":
+        raise RuleError(f"{character.name} is not a player's character. Use /gm remove.")
+    context.report.headline(f"{character.name} retires")
+    take_out_of_play(context, character)
+
+
+def take_out_of_play(context: Context, creature: Creature) -> None:
+    withdraw(context, creature)
+    creature.retired = True
+    context.pending.fallen.append(creature)
+
+
+def edit_character(context: Context, action: EditCharacter) -> None:
+    creature = context.actor()
+    if action.name is action.notes is action.portrait is None:
+        form_fields = [
+            FormField("name", "Name", creature.name, required=True, length=limits.NAME),
+            FormField("notes", "Notes", creature.notes, length=limits.NOTES),
+            FormField("portrait", "Portrait (an https address)", creature.portrait, length=limits.NOTES),
+        ]
+        raise FormNeeded(f"Edit {creature.name}", action.but(who=creature.ref), form_fields)
+    if action.portrait and not PORTRAIT.fullmatch(action.portrait):
+        raise RuleError("A portrait is an https address. To upload a picture, use the image option.")
+    if action.portrait and re.match(r"https://(cdn|media)\.discordapp\.\w+/(ephemeral-)?attachments/", action.portrait):
+        raise RuleError("Links to Discord attachments expire. Upload the picture with the image option instead.")
+    context.report.headline(f"{creature.name} is edited")
+    if action.name and action.name != creature.name:
+        claim_name(context, action.name, creature)
+        context.report.headline(f"{creature.name} is now called {action.name}")
+        creature.name = action.name
+    if action.notes not in (None, creature.notes):
+        creature.notes = action.notes or ""
+        context.report.note("The notes have changed.", creature)
+    if action.portrait not in (None, creature.portrait):
+        creature.portrait = action.portrait or ""
+        context.report.note("The portrait has changed.")
+    context.report.offer("Sheet", ShowSheet(who=creature.ref))
+
+
+def list_characters(context: Context, query: ListCharacters) -> Page:
+    def line(creature: Creature) -> str:
+        return f"{'▶ ' if creature is context.own_character() else ''}{summary(context, creature, public=False)}"
+
+    user, everyone = context.caller.user, context.known()
+    own = context.table.characters(user)
+    page = Page("Who is here", [] if own else ["You have no living character."], offers=[NEW_CHARACTER])
+    page.sections = {
+        "Yours": [line(c) for c in own],
+        "The rest of the party": [line(c) for c in everyone if not c.foe and c.owner != user],
+        "Foes": [line(c) for c in everyone if c.foe],
+        "Yours, lately gone": [
+            f"{c.name} ({context.game.helpless(c)})" for c in context.table.creatures.recently_gone() if c.owner == user
+        ],
+    }
+    page.offers += [
+        Offer(f"Play {c.name}", SwitchCharacter(who=c.ref)) for c in own if c is not context.own_character()
+    ]
+    return page

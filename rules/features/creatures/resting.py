@@ -1,0 +1,40 @@
+"""Who rests, and who may grant it."""
+
+from collections.abc import Sequence
+
+from rules.actions.combat import Rest
+from rules.core.errors import RuleError
+from rules.core.names import fold
+from rules.core.text import listed
+from rules.engine.context import Context
+from rules.engine.seat import PARTY
+from rules.mechanics.requests import ask, choice
+from rules.model.creature import Creature, names_of
+
+
+def request_long_rest(context: Context, action: Rest, resting: Sequence[Creature]) -> bool:
+    """Ask the GM for a long rest, unless the caller can grant it. True if it has been asked for."""
+    if context.caller.delegated or context.runs_table:
+        return False
+    context.report.headline(f"{names_of(resting)} would like a long rest")
+    wanted = Rest(kind="long", who=resting[0].ref if len(resting) == 1 else PARTY)
+    choices = [choice("Approve", wanted), choice("Not now")]
+    if len(resting) == 1 and len(context.table.characters()) > 1:
+        choices.insert(1, choice("Approve for the party", wanted.but(who=PARTY)))
+    ask(context, "A long rest needs the GM's word.", choices, for_gm=True)
+    return True
+
+
+def resters(context: Context, action: Rest) -> list[Creature]:
+    """Anyone may propose a rest for the party, but nobody rests in a fight."""
+    no_character = context.is_gm and not context.table.characters(context.caller.user)
+    if fold(action.who or (PARTY if no_character else "")) == PARTY:
+        resting = context.find_all(PARTY)
+        if not context.has_gm and not context.caller.manages_server:
+            here = [c for c in resting if c.owner == context.caller.user or c.place == context.caller.place]
+            resting = here if context.table.campaign.open and here else resting
+    else:
+        resting = [context.actor()]
+    if fighting := [creature.name for creature in resting if creature.turn]:
+        raise RuleError(f"There is no resting in a fight: {listed(fighting)}. /fight end comes first.")
+    return resting

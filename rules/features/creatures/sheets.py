@@ -1,0 +1,69 @@
+"""The parts of a sheet that every game shares."""
+
+from rules.actions.belongings import ListItems
+from rules.actions.creatures import EditCharacter, ShowSheet
+from rules.core.action import Offer
+from rules.core.text import counted, listed, when
+from rules.engine.context import Context
+from rules.engine.table import Table
+from rules.mechanics.conditions import effect_label
+from rules.model.creature import Creature
+from rules.model.effect import Effect, describe_modifiers
+from rules.model.page import Page, bar
+
+
+def show_sheet(context: Context, query: ShowSheet) -> Page:
+    fight = context.fight_here() if context.is_gm and query.who is None and not context.own_character() else None
+    creature = next(iter(context.table.awaited(fight) if fight else ()), None) or context.subject(query.who)
+    public = query.public and not creature.secret
+    if context.hides_numbers(creature, public=public):
+        page = Page(creature.name, [summary(context, creature, public=True), "The GM keeps its numbers hidden."])
+    else:
+        page = context.game.sheet(context, creature)
+        page.lines[:0] = [f"HP {bar(creature.hp, creature.max_hp)} {creature.hp}/{creature.max_hp}"]
+        page.lines += when(creature.tactic, f"Tactic: {creature.tactic}")
+        page.sections = {"State": states(context, creature, detail=True), **page.sections, "Notes": [creature.notes]}
+        if context.controls(creature) and not creature.gone:
+            page.offers += [Offer("Items", ListItems(who=creature.ref)), Offer("Edit", EditCharacter(who=creature.ref))]
+    page.portrait, page.public = creature.portrait, public
+    return page
+
+
+def states(context: Context, creature: Creature, *, detail: bool = False) -> list[str]:
+    table, words = context.table, []
+    if creature.status != "up":
+        words.append(context.game.statuses[creature.status])
+    elif creature.retired or context.game.disabled_by(creature):
+        words.append(context.game.helpless(creature))
+    if creature.secret:
+        words.append("secret")
+    if table.is_away(creature):
+        words.append("away")
+    words += [_condition_text(table, creature, effect, detail=detail) for effect in creature.effects]
+    if captive := table.creatures.get(creature.holding):
+        words.append(f"holding {captive.name}")
+    if captors := table.captors(creature):
+        words.append(f"held by {listed(captor.name for captor in captors)}")
+    return words
+
+
+def _condition_text(table: Table, bearer: Creature, effect: Effect, *, detail: bool) -> str:
+    extras = []
+    if detail and effect.modifiers:
+        extras.append(describe_modifiers(effect.modifiers))
+    if effect.turns is not None:
+        extras.append(counted(effect.turns + bearer.acting, "turn"))
+    if detail and effect.permanent:
+        extras.append("permanent")
+    label = effect_label(table, effect)
+    return f"{label} ({'; '.join(extras)})" if extras else label
+
+
+def summary(context: Context, creature: Creature, *, public: bool) -> str:
+    """One line: the name, the health as far as the reader may know it, and any conditions."""
+    if context.hides_numbers(creature, public=public):
+        health = when(creature.status == "up", context.game.health(creature))
+    else:
+        health = [f"HP {creature.hp}/{creature.max_hp}"]
+        health += [f"{stat.upper()} {creature.current(stat)}/{creature.scores[stat]}" for stat in creature.lost]
+    return " · ".join([creature.name, *health, *states(context, creature)])

@@ -1,0 +1,1 @@
+"""Starting and running fights, with their boards, maps and reminders."""

@@ -1,0 +1,192 @@
+"""Starting, running and ending fights."""
+
+from collections.abc import Sequence
+
+from rules.actions.combat import Defeat, Rest
+from rules.actions.fights import Away, EndFight, JoinFight, LeaveFight, Pass, ShowFight, Skip, StartFight
+from rules.core import limits
+from rules.core.action import Offer, Right
+from rules.core.errors import Question, RuleError
+from rules.core.names import fold
+from rules.core.text import counted, listed
+from rules.engine.context import Context
+from rules.engine.seat import PARTY
+from rules.mechanics.conditions import fall, get_up, withdraw
+from rules.mechanics.targets import reveal
+from rules.mechanics.turns import finish_turn, join, leave, open_next_block, sort_order
+from rules.model.creature import Creature, names_of
+from rules.model.records import Fight
+
+
+def current_fight(context: Context, fight_id: int | None = None) -> Fight:
+    if context.action.stamp is not None:
+        return context.stamped_fight(context.action.stamp)
+    if fight_id is not None:
+        if fight := context.table.fights.get(fight_id):
+            return fight
+        raise RuleError("That fight is over.")
+    if fight := context.fight_here():
+        return fight
+    # A fight whose thread has been deleted or locked can still be reached from here.
+    elsewhere = [
+        Offer(
+            f"End the fight with {listed((c.name for c in context.table.combatants(each)), most=2)}",
+            EndFight(fight=each.id),
+        )
+        for each in context.table.fights
+        if isinstance(context.action, EndFight)
+    ]
+    raise RuleError("There is no fight in this channel. /fight start begins one.", elsewhere)
+
+
+def start_fight(context: Context, action: StartFight) -> None:
+    table, caller = context.table, context.caller
+    if table.fight_in(caller.place):
+        raise RuleError("There is already a fight here.", [Offer("Show it", ShowFight())])
+    if len(table.fights) >= limits.FIGHTS:
+        raise RuleError(f"A campaign can have {limits.FIGHTS} fights at once. End one first.")
+    style = context.game.turn_order(table.campaign)
+    if action.first and style != "sides":
+        raise RuleError("Initiative decides who starts here. Leave out the first option.")
+    creatures = _admit(context, context.find_all(action.who) if action.who else at_hand(context), 0)
+    fight = table.fights.add(Fight(place=caller.place, parent=caller.parent, private=caller.private, style=style))
+    join(context, fight, creatures)
+    if action.first:
+        fight.foes_first = action.first == "foes"
+    elif context.game.initiative and creatures:
+        fight.foes_first = max(creatures, key=lambda c: (c.turn.initiative if c.turn else 0, not c.foe)).foe
+    sort_order(context, fight)
+    context.report.headline("The fight begins")
+
+
+def at_hand(context: Context) -> list[Creature]:
+    """Everyone free to fight. Foes made in this channel are preferred, and so are the open table's characters."""
+    free = [creature for creature in context.known() if not (creature.turn or creature.secret)]
+    chosen = []
+    for foes in (False, True):
+        side = [creature for creature in free if creature.foe == foes]
+        local = [creature for creature in side if creature.place == context.caller.place]
+        chosen += local if local and (foes or context.table.campaign.open) else side
+    return sorted(chosen, key=lambda creature: creature.id)
+
+
+def _admit(context: Context, creatures: list[Creature], present: int) -> list[Creature]:
+    if present + len(creatures) > limits.COMBATANTS:
+        raise RuleError(f"A fight holds {limits.COMBATANTS} creatures. Name the ones you want in who.")
+    for creature in creatures:
+        if creature.turn:
+            raise RuleError(f"{creature.name} is already in a fight.")
+        if not context.runs_table:
+            context.require_control(creature)
+        reveal(context, context.mention(creature))
+    return creatures
+
+
+def join_fight(context: Context, action: JoinFight) -> None:
+    fight = current_fight(context, action.fight)
+    if fight.private and fight.place != context.caller.place and not context.is_gm:
+        raise RuleError("That fight is in a private thread, and can be joined only from there.")
+    creatures = context.find_all(action.who) if action.who else [context.actor()]
+    if fold(action.who or "") == PARTY:
+        creatures = [creature for creature in creatures if not creature.turn] or creatures
+    join(context, fight, _admit(context, creatures, len(fight.order)))
+    context.report.headline(f"Joining the fight: {listed(creature.name for creature in creatures)}")
+    for creature in creatures:
+        context.report.note(f"{creature.name} acts {'now' if creature.acting else 'when their turn comes'}.")
+
+
+def leave_fight(context: Context, action: LeaveFight) -> None:
+    creatures = context.find_all(action.who) if action.who else [context.actor()]
+    if absent := [creature.name for creature in creatures if not creature.turn]:
+        raise RuleError(f"Not in a fight: {listed(absent)}.")
+    for creature in creatures:
+        withdraw(context, creature)
+        leave(context, creature)
+    context.report.headline(f"Leaving the fight: {listed(creature.name for creature in creatures)}")
+
+
+def end_fight(context: Context, action: EndFight) -> None:
+    fight = current_fight(context, action.fight)
+    close_fight(context, fight)
+    context.report.headline(f"The fight is over after {counted(fight.round, 'round')}")
+    context.report.offer("Rest", Rest())
+
+
+def close_fight(context: Context, fight: Fight) -> None:
+    for creature in context.table.combatants(fight):
+        leave(context, context.mention(creature))
+    context.table.fights.remove(fight)
+
+
+def pass_turn(context: Context, action: Pass) -> None:
+    if action.who:
+        passing = [context.actor()]
+    else:
+        passing = context.waiting_on_caller(current_fight(context), or_others=False)
+        if len(passing) > 1 and passing[0].owner and not action.everyone:
+            offers = [Offer(creature.name, action.but(who=creature.ref)) for creature in passing]
+            raise Question("Who passes?", [*offers, Offer("All of them", action.but(everyone=True))])
+    _end_turns(context, passing, "Turn over")
+
+
+def skip_turn(context: Context, action: Skip) -> None:
+    if action.who:
+        _end_turns(context, context.find_all(action.who), "Skipped")
+        return
+    fight = current_fight(context)
+    if not fight.stalled:
+        _end_turns(context, context.table.awaited(fight), "Skipped")
+    elif fight.order:
+        open_next_block(context, fight)
+        context.report.headline("Time moves on")
+    else:
+        raise RuleError("Nobody is in this fight. Use /fight add, or /fight end.")
+
+
+def _end_turns(context: Context, creatures: Sequence[Creature], headline: str) -> None:
+    for creature in creatures:
+        if not creature.acting:
+            raise RuleError(f"It is not {creature.name}'s turn.", [Offer("Show the fight", ShowFight())])
+        finish_turn(context.mention(creature))
+    context.report.headline(f"{headline}: {listed(creature.name for creature in creatures)}")
+
+
+def set_away(context: Context, action: Away) -> None:
+    if action.stamp is not None:
+        owners = {c.owner for c in context.table.awaited(context.stamped_fight(action.stamp))}
+    else:
+        owners = {context.subject(action.who).owner}
+    users = sorted(owner for owner in owners if owner)
+    if not users:
+        raise RuleError("Only a player can be away. Use /fight skip for anyone else.")
+    if users != [context.caller.user]:
+        context.require(Right.TABLE)
+    away = not context.table.member(users[0]).away if action.away is None else action.away
+    for user in users:
+        if away:
+            context.table.member(user).away = True
+        else:
+            context.come_back(user)
+    names = listed(context.mention(character).name for user in users for character in context.table.characters(user))
+    context.report.headline(f"{'Away' if away else 'Back'}: {names}")
+    if away:
+        context.report.note("Their turns pass by themselves, with no pings, until they act again or use /away.")
+
+
+def defeat(context: Context, action: Defeat) -> None:
+    found = map(context.table.creatures.get, action.fallen)
+    fallen = [context.mention(c) for c in found if c and not c.gone and c.status != "up"]
+    if not fallen:
+        raise RuleError("None of them is down any more.")
+    fight = context.table.fight_of(fallen[0])
+    for creature in fallen:
+        if action.dead:
+            fall(context, creature, "dead")
+        else:
+            context.set_hp(creature, max(1, creature.hp))
+            get_up(creature)
+    if fight:
+        close_fight(context, fight)
+        context.report.note("The fight is over.")
+    fate = "Left for dead" if action.dead else "Coming round, much later"
+    context.report.headline(f"{fate}: {names_of(fallen)}", "bad" if action.dead else "good")

@@ -1,0 +1,1 @@
+"""Defining items, moving them about and using them."""

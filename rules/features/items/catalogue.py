@@ -1,0 +1,145 @@
+"""Defining items: the campaign's catalogue, and adding or editing them anywhere."""
+
+from collections.abc import Iterable
+
+from rules.actions.belongings import AddItem, EditItem, ImportItems, ListItems
+from rules.core import limits
+from rules.core.action import Right
+from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.names import exactly, fold, pick, ranked
+from rules.core.text import counted, listed, quoted, when
+from rules.engine.context import Context
+from rules.engine.seat import PARTY, Seat
+from rules.features.items.fields import build_item
+from rules.mechanics.bags import put, receive
+from rules.model.creature import Creature
+from rules.model.item import TALENTS, Item, coins, item_name
+from rules.model.item_text import item_line
+from rules.model.outcome import Noted
+from rules.model.records import Catalogue, Store
+
+CATALOGUE = "catalogue"
+
+
+def catalogue(context: Seat) -> list[Item]:
+    """The campaign's own items, then the game's suggestions that they do not replace."""
+    own = record.items if (record := context.table.catalogues.get(1)) else []
+    replaced = {fold(item.name) for item in own}
+    return [*own, *(item for item in (coins(1), *context.game.catalogue) if fold(item.name) not in replaced)]
+
+
+def _define(context: Context, items: Iterable[Item]) -> None:
+    record = context.table.catalogues.get(1) or context.table.catalogues.add(Catalogue(id=1))
+    record.items = list({fold(item.name): item for item in [*record.items, *items]}.values())
+    if len(record.items) > limits.CATALOGUE:
+        raise RuleError(f"A catalogue holds {limits.CATALOGUE} items. Remove some with /item edit.")
+
+
+def holder(context: Context, who: str | None) -> Creature | Store | None:
+    """The creature, the ground or the chest that `who` names. None is the catalogue."""
+    if who is not None:
+        if fold(who) == CATALOGUE:
+            context.require(Right.TABLE)
+            return None
+        if fold(who) in ("ground", "the ground"):
+            return context.table.ground()
+        if chest := exactly(who, (s for s in context.table.stores if s.kind == "chest"), lambda store: store.name):
+            return chest
+    return context.subject(who)
+
+
+def item_form(name: str = "", category: str = "") -> list[FormField]:
+    return [
+        FormField("name", "Name", name, required=True, length=limits.NAME),
+        FormField(
+            "category", "Category", category, "weapon, ammo, armour, drink, food, medicine, jewellery, illegal, other"
+        ),
+        FormField("details", "Details", hint="damage d8, type slashing, attack +2, durability 10, price 15"),
+        FormField("effect", "Effect", hint="str +2, resist fire"),
+        FormField("text", "Description"),
+    ]
+
+
+def add_item(context: Context, action: AddItem) -> None:
+    if action.name and fold(action.who or "") == PARTY:
+        for character in context.find_all(PARTY):
+            add_item(context, action.but(who=character.ref))
+        context.report.headline(f"Everyone gets {action.name}", "good")
+        return
+    if action.name is None:
+        raise FormNeeded("New item", action, item_form())
+    no_character = action.who is None and not context.table.characters(context.caller.user)
+    receiver = None if no_character else holder(context, action.who)
+    if isinstance(receiver, Creature):
+        context.in_play(receiver)
+    listed_item = exactly(action.name, catalogue(context), item_name)
+    item = build_item(context.game.stats, listed_item or Item(name=action.name), action.fields)
+    if item.note:
+        context.report.add(Noted(text=f"Note: {item.note}", shown="private"))
+    if receiver is None:
+        _define(context, [item])
+        context.report.headline("The catalogue has a new entry")
+        context.report.add(Noted(text=item_line(item, full=True), shown="numbers"))
+        return
+    item.quantity = 1 if item.innate else action.quantity
+    if isinstance(receiver, Store):
+        put(receiver, item)
+        context.report.headline(f"Added to {receiver.name}")
+        context.report.add(Noted(text=item_line(item, full=True), shown="always" if receiver.open else "numbers"))
+    else:
+        if len(context.table.ground().items) >= limits.STORE_ITEMS:
+            raise RuleError("The ground is full, so nothing could spill from a bag. Clear it with /item edit.")
+        receive(context, receiver, item)
+        context.report.headline(f"{receiver.name} gets {'something' if receiver.foe else item.label()}", "good")
+        if item_line(item, full=True) != item.label():
+            context.report.note(item_line(item, full=True), receiver, once=True)
+    if listed_item is None and not action.fields and (near := ranked(action.name, catalogue(context), item_name)):
+        context.report.add(
+            Noted(text=f"This is a plain item. The catalogue's nearest is {near[0].name}.", shown="numbers")
+        )
+
+
+def edit_item(context: Context, action: EditItem) -> None:
+    owner = holder(context, action.who)
+    pile = catalogue(context) if owner is None else owner.items
+    own_character = isinstance(owner, Creature) and owner.owner == context.caller.user
+    if not own_character:
+        context.require(Right.TABLE)
+    if isinstance(owner, Creature) and not context.caller.manages_server:
+        context.require_control(owner)
+    item = pick(action.item, pile, "There is no {} there.", item_name)
+    if item.category not in TALENTS:
+        context.require(Right.TABLE)  # players describe their own feats and abilities, but not their gear
+    if not (action.fields or action.remove):
+        raise FormNeeded(f"Edit {item.name}", action, item_form(item.name, item.category))
+    edited = build_item(context.game.stats, item, action.fields)
+    if edited.category != item.category:
+        context.require(Right.TABLE)
+    if owner is None:
+        _define(context, [item])
+        record = context.table.catalogues.get(1)
+        assert record is not None
+        pile = record.items
+    at = next(index for index, other in enumerate(pile) if other is item)
+    pile[at : at + 1] = [] if action.remove else [edited]
+    hidden = owner is None or (owner.foe if isinstance(owner, Creature) else not owner.open)
+    context.report.headline(
+        f"An item is {'removed' if action.remove else 'changed'}: {owner.name if owner else 'the catalogue'}"
+    )
+    now = "Now" if context.runs_table else "Declared"
+    for word, version in [("Was", item), *when(not action.remove, (now, edited))]:
+        context.report.add(
+            Noted(text=f"{word}: {item_line(version, full=True)}", shown="numbers" if hidden else "always")
+        )
+    if edited.note != item.note:
+        context.report.add(Noted(text=f"Note: {edited.note}", shown="private"))
+
+
+def import_items(context: Context, action: ImportItems) -> None:
+    _define(context, action.items)
+    context.report.headline(f"{counted(len(action.items), 'item')} imported into the catalogue", "good")
+    context.report.add(Noted(text=listed(item.name for item in action.items), shown="numbers"))
+    if action.unused:
+        context.report.add(Noted(text=f"Columns left out: {listed(map(quoted, action.unused))}.", shown="numbers"))
+    context.report.offer("Catalogue", ListItems(who=CATALOGUE), discreet=True)
+    context.report.action = action.but(items=[])  # the change itself holds them

@@ -1,0 +1,188 @@
+"""An item's fields by name. Commands, the form and spreadsheets all come through here."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from typing import get_args
+
+from rules.core import limits
+from rules.core.errors import RuleError
+from rules.core.names import fold, pick
+from rules.core.text import clean_name, clean_text, quoted, split_list, whole_number, within
+from rules.model.effect import Effect, condition, damage_type, read_modifiers
+from rules.model.formula import read_formula
+from rules.model.item import ALL_HP, Category, Item, Part, Property
+
+_SPELLINGS = {
+    "item": "name", "item name": "name", "kind": "category", "cost": "price", "value": "price",
+    "damage type": "type", "attack value": "attack", "to hit": "attack", "ammo type": "ammo", "shots": "uses",
+    "armor": "armour", "ac": "armour", "body part": "part", "heals": "heal", "healing": "heal",
+    "effects": "effect", "modifiers": "effect", "description": "text", "notes": "text", "needs": "requires",
+    "jewelry": "jewellery", "jewel": "jewellery", "ammunition": "ammo", "potion": "drink", "misc": "other",
+    "chest": "body", "torso": "body", "hands": "arms", "one-use": "one use",
+}  # fmt: skip
+Stats = Mapping[str, str]
+Writer = Callable[[Stats, Item, str], None]
+
+_BLANK = ("", "-", "–", "—", "none", "n/a", "na", "null")
+
+
+def standard(word: str) -> str:
+    word = fold(word.replace("_", " "))
+    return _SPELLINGS.get(word, word)
+
+
+def read_part(text: str) -> Part:
+    parts: tuple[Part, ...] = get_args(Part)
+    return pick(standard(text), parts, "There is no body part {}.")
+
+
+def build_item(stats: Stats, base: Item, fields: Mapping[str, str]) -> Item:
+    """A copy of `base` with these fields. Blank ones are left as they are."""
+    item = base.model_copy(deep=True)
+    given = {name: text for name, text in fields.items() if text.strip()}
+    given = _read_details(given.pop("details", "")) | given
+    for name in COLUMNS:
+        if name in given:
+            write_item_field(stats, item, name, given[name])
+    if item.category == "other" and "category" not in given:
+        item.category = _likely_category(item)
+    if item.effect and not item.effect.name:
+        item.effect.name = item.name
+    item.used, item.wear = min(item.used, item.uses or 1), min(item.wear, max(0, item.durability - 1))
+    return item
+
+
+def _likely_category(item: Item) -> Category:
+    clues: list[tuple[object, Category]] = [
+        (item.damage, "weapon"),
+        (item.armour, "armour"),
+        (item.cures, "medicine"),
+        (item.heal or item.boost, "drink"),
+    ]
+    return next((category for clue, category in clues if clue), "other")
+
+
+def _read_details(text: str) -> dict[str, str]:
+    """Read "damage d8, range 6, one use" as fields."""
+    fields: dict[str, str] = {}
+    for piece in split_list(text):
+        key, _, value = piece.replace(":", " ", 1).partition(" ")
+        if standard(piece) in get_args(Property):
+            fields["properties"] = f"{fields.get('properties', '')},{piece}"
+        elif standard(key) in COLUMNS and value.strip():
+            fields[standard(key)] = value.strip()
+        else:
+            raise RuleError(
+                f"I cannot read the detail {quoted(piece)}. Write them like this: damage d8, type fire, "
+                "price 15. /rules item fields lists them all."
+            )
+    return fields
+
+
+def write_item_field(stats: Stats, item: Item, name: str, text: str) -> None:
+    if fold(text) not in _BLANK or name == "name":
+        _WRITERS[name](stats, item, text.strip())
+    elif name in Item.model_fields:
+        setattr(item, name, Item.model_fields[name].get_default(call_default_factory=True))
+
+
+def _read_category(text: str) -> str:
+    categories = [category for category in get_args(Category) if category != "coin"]
+    singular = standard(fold(text).removesuffix(" goods").replace("abilities", "ability").removesuffix("s"))
+    return str(pick(singular, categories, "There is no category {}."))
+
+
+def read_price(text: str) -> float:
+    """Takes a decimal point or a decimal comma. 1,200 could be either, so it is refused."""
+    number = re.sub(r"^[$€£]|(coins?|gp|[$€£])$|[\s'’]", "", fold(text))
+    if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", number):
+        raise RuleError(f"The price {quoted(text)} is unclear: write it with no thousands separator.")
+    found = re.fullmatch(r"([0-9]{0,7}|[0-9]{1,3}(?:[.,][0-9]{3}){1,2})(?:[.,]([0-9]{1,2}))?", number)
+    if not found or not number:
+        raise RuleError(f"A price is a number such as 15 or 0.5, not {quoted(text)}.")
+    price = float(f"{re.sub('[.,]', '', found[1]) or 0}.{found[2] or 0}")
+    within(math.ceil(price), "A price", 0, limits.QUANTITY)
+    return price
+
+
+def _read_words(text: str, what: str) -> list[str]:
+    words = [clean_name(word) for word in split_list(text.replace("/", ",").replace("+", ","))]
+    within(len(words), f"The number of things in {what}", 0, limits.MODIFIERS)
+    return words
+
+
+def _read_prose(text: str, what: str) -> str:
+    return clean_text(" ".join(text.split()), f"an item's {what}", limits.LINE)
+
+
+def _read_heal(stats: Stats, text: str) -> str:
+    return ALL_HP if fold(text) in (ALL_HP, "full") else read_formula(text, "heal", stats)
+
+
+def _read_action(text: str) -> str:
+    return pick(fold(text).removesuffix(" action"), ("main", "bonus", "free"), "There is no action {}.")
+
+
+def _effect_of(item: Item) -> Effect:
+    item.effect = item.effect or Effect(name="")
+    return item.effect
+
+
+def _write_modifiers(stats: Stats, item: Item, text: str) -> None:
+    _effect_of(item).modifiers = read_modifiers(text, stats)
+
+
+def _write_condition(stats: Stats, item: Item, text: str) -> None:
+    effect, known = _effect_of(item), condition(clean_name(text))
+    effect.name, effect.modifiers = known.name, known.modifiers | effect.modifiers
+
+
+def _write_rounds(stats: Stats, item: Item, text: str) -> None:
+    _effect_of(item).turns = whole_number(text, "Rounds", 1, limits.SCORE)
+
+
+def _stores(name: str, read: Callable[[Stats, str], object]) -> tuple[str, Writer]:
+    """A column that fills the item's field of the same name."""
+    return name, lambda stats, item, text: setattr(item, name, read(stats, text))
+
+
+def _number(name: str, least: int = 0) -> tuple[str, Writer]:
+    return _stores(name, lambda _, text: whole_number(text, name.capitalize(), least, 999))
+
+
+# In the order that they are written, which is also the order of the template's columns.
+_WRITERS: dict[str, Writer] = dict(
+    [
+        _stores("name", lambda _, text: clean_name(text)),
+        _stores("category", lambda _, text: _read_category(text)),
+        _stores("price", lambda _, text: read_price(text)),
+        _stores("damage", lambda stats, text: read_formula(text, "damage", stats)),
+        _stores("type", lambda _, text: damage_type(text)),
+        _number("attack", -limits.SCORE),
+        _number("range", 1),
+        _stores("ammo", lambda _, text: fold(clean_name(text))),
+        _number("uses"),
+        _number("durability"),
+        _number("armour"),
+        _stores("part", lambda _, text: read_part(text)),
+        _stores("heal", _read_heal),
+        _stores("cures", lambda _, text: _read_words(text, "cures")),
+        ("effect", _write_modifiers),
+        ("condition", _write_condition),
+        ("rounds", _write_rounds),
+        _stores("action", lambda _, text: _read_action(text)),
+        _stores("properties", lambda _, text: [standard(word) for word in _read_words(text, "properties")]),
+        _stores("requires", lambda _, text: _read_words(text, "requires")),
+        _stores("boost", lambda stats, text: pick(text[:3], stats, "There is no stat {}.")),
+        _stores("text", lambda _, text: _read_prose(text, "text")),
+        _stores("note", lambda _, text: _read_prose(text, "note")),
+    ]
+)
+COLUMNS = tuple(_WRITERS)
+
+
+def item_from_text(stats: Stats, text: str) -> Item:
+    """An item as the games' data files give it: "Bow: damage d6, ranged"."""
+    name, _, details = text.partition(": ")
+    return build_item(stats, Item(name=name), {"details": details})

@@ -1,0 +1,184 @@
+"""Moving items between creatures, chests and the ground."""
+
+from typing import Literal
+
+from rules.actions.belongings import Drop, Equip, Give, Handling, ListItems, SetChest, Stash, Take, Trade
+from rules.core import limits
+from rules.core.errors import RuleError
+from rules.core.names import exactly, pick
+from rules.engine.context import Context
+from rules.mechanics.bags import bag, owned, part_with, put, receive, slots_of, spare
+from rules.mechanics.requests import ask, choice
+from rules.mechanics.targets import aim
+from rules.mechanics.turns import spend
+from rules.model.creature import Creature
+from rules.model.item import Item, add_to, item_name, portion, single_out, take_from
+from rules.model.item_text import item_line
+from rules.model.records import Store
+
+
+def _amount(action: Handling, item: Item, *, whole_stack: bool = False) -> int:
+    if item.category == "coin" and not (action.quantity or whole_stack):
+        raise RuleError(f"Say how much of the {item.label()}, in quantity.")
+    return action.quantity or (item.quantity if whole_stack else 1)
+
+
+def give(context: Context, action: Give) -> None:
+    actor = context.able_actor()
+    item, receiver = spare(actor, action.item), aim(context, actor, action.to)
+    if actor.turn:
+        context.game.require_touch(context, actor, receiver)
+    spend(context, actor, "bonus")
+    gift = take_from(actor.items, item, _amount(action, item))
+    receive(context, receiver, gift)
+    context.report.headline(f"{actor.name} gives {receiver.name} {gift.label()}")
+
+
+def drop(context: Context, action: Drop) -> None:
+    actor = context.able_actor()
+    item = spare(actor, action.item)
+    dropped = take_from(actor.items, item, _amount(action, item))
+    put(context.table.ground(), dropped)
+    context.report.headline(f"{actor.name} drops {dropped.label()}")
+    context.report.offer("Pick it up", Take(item=dropped.name, quantity=dropped.quantity))
+
+
+def open_store(context: Context, kind: str, name: str | None) -> Store:
+    """The chest or shop named, or the only one open."""
+    stores = [store for store in context.table.stores if store.kind == kind]
+    how = "/item chest" if kind == "chest" else "/shop stock"
+    if name is None:
+        if not (reachable := [(store.name, store.name, store) for store in stores if store.open]):
+            raise RuleError(f"No {kind} is open. The GM opens one with {how}.")
+        return context.choose(f"Which {kind}?", kind, reachable)
+    store = pick(name, stores, f"There is no {kind} called {{}}.", lambda store: store.name)
+    if not store.open:
+        context.forbid(f"{store.name} is shut. The GM opens it with {how}.", routine=True)
+    return store
+
+
+def named_store(context: Context, kind: Literal["chest", "shop"], name: str) -> Store:
+    """The chest or shop of that name, made if it is new."""
+    stores = [store for store in context.table.stores if store.kind == kind]
+    if store := exactly(name, stores, lambda store: store.name):
+        return store
+    if len(stores) >= limits.STORES:
+        raise RuleError(f"A campaign can have {limits.STORES} {kind}s. Remove one first.")
+    return context.table.stores.add(Store(name=name, kind=kind))
+
+
+def stash(context: Context, action: Stash) -> None:
+    actor = context.able_actor()
+    item, chest = spare(actor, action.item), open_store(context, "chest", action.chest)
+    spend(context, actor, "bonus")
+    stored = take_from(actor.items, item, _amount(action, item, whole_stack=True))
+    put(chest, stored)
+    context.report.headline(f"{actor.name} puts {stored.label()} in {chest.name}")
+
+
+def take(context: Context, action: Take) -> None:
+    actor = context.able_actor()
+    store = open_store(context, "chest", action.chest) if action.chest else context.table.ground()
+    if action.chest is None and not exactly(action.item, store.items, item_name):
+        chests = (each for each in context.table.stores if each.kind == "chest" and each.open)
+        store = next((chest for chest in chests if exactly(action.item, chest.items, item_name)), store)
+    item = pick(action.item, store.items, f"There is no {{}} to take from {store.name}.", item_name)
+    spend(context, actor, "bonus")
+    taken = take_from(store.items, item, _amount(action, item, whole_stack=True))
+    receive(context, actor, taken)
+    require_room(context, actor)
+    context.report.next_screen = ListItems(who=store.name)
+    context.report.headline(f"{actor.name} takes {taken.label()} from {store.name}")
+
+
+def require_room(context: Context, creature: Creature) -> None:
+    if len(bag(creature)) > slots_of(context, creature):
+        raise RuleError(f"{creature.name}'s bag is full. Make room with /item drop, store or equip.")
+
+
+def set_chest(context: Context, action: SetChest) -> None:
+    chest = named_store(context, "chest", action.name)
+    if action.remove:
+        if chest.items:
+            raise RuleError(f"{chest.name} is not empty. Take everything out first.")
+        context.table.stores.remove(chest)
+    chest.open = action.open
+    context.report.headline(f"{chest.name} is {'removed' if action.remove else 'open' if chest.open else 'shut'}")
+    if chest.open and not action.remove:
+        context.report.offer("Look inside", ListItems(who=chest.name))
+
+
+def trade(context: Context, action: Trade) -> None:
+    """Proposed by one side, then run again as the other side's answer."""
+    actor = context.able_actor()
+    other = context.find(action.to)
+    if other is actor or context.hides_numbers(other):
+        raise RuleError("Trade with another member of the party, or use a /shop.")
+    if actor.turn or other.turn:
+        raise RuleError("There is no time to trade in a fight. /item give costs a bonus action.")
+    mine, theirs = spare(actor, action.item), spare(other, action.want)
+    quantity = _amount(action, mine)
+    if context.caller.delegated:
+        given, taken = (
+            part_with(context, actor, mine, quantity),
+            part_with(context, other, theirs, action.want_quantity),
+        )
+        receive(context, other, given)
+        receive(context, actor, taken)
+        context.report.headline(f"{actor.name} and {other.name} trade", "good")
+        return
+    given, taken = portion(mine, quantity), portion(theirs, action.want_quantity)
+    context.report.headline(f"{actor.name} offers {other.name} a trade")
+    deal = action.but(who=actor.ref, to=other.ref, item=mine.name, want=theirs.name, say=None)
+    choices = [choice("Accept", deal, other.owner), choice("Decline", user=other.owner)]
+    ask(context, f"{item_line(given)} for {item_line(taken)}.", choices, for_gm=other.owner is None)
+
+
+def equip(context: Context, action: Equip) -> None:
+    actor = context.able_actor()
+    wearable = [item for item in actor.items if _slot(item)]
+    wearable.sort(key=lambda item: item.equipped != action.off)
+    if action.item is not None:
+        named = owned(actor, action.item)
+        item = exactly(named.name, wearable, item_name)
+        if item is None:
+            raise RuleError(f"{named.name} is not something to wear or wield. Try /use.")
+    elif answers := {item.name: (item.name, item.name, item) for item in wearable if not item.equipped}:
+        item = context.choose("Equip what?", "item", list(answers.values()))
+    else:
+        raise RuleError(f"{actor.name} has nothing else to equip.")
+    if item.equipped != action.off:
+        raise RuleError(f"{item.name} is {'not' if action.off else 'already'} equipped.")
+    if action.off:
+        spend(context, actor, "free" if item.attacks else "bonus")
+        _stow(actor, item)
+        context.report.headline(f"{actor.name} puts away {item.name}")
+    else:
+        context.report.headline(f"{actor.name} equips {equip_item(context, actor, item).name}")
+        context.report.note(item_line(item.model_copy(update={"quantity": 1})), actor)
+
+
+def _slot(item: Item) -> str:
+    """Two things with one slot cannot both be equipped."""
+    if item.innate:
+        return ""
+    slots = {"armour": item.part or "body", "ammo": f"ammo {item.ammo}", "jewellery": f"jewel {item.name}"}
+    return slots.get(item.category) or ("hand" if item.attacks else "")
+
+
+def equip_item(context: Context, actor: Creature, item: Item) -> Item:
+    """Equip an item in place of whatever had its slot, and give back the one now in use."""
+    spend(context, actor, "free" if item.category == "ammo" else "swap" if item.attacks else "bonus")
+    for other in list(actor.items):
+        if other.equipped and _slot(other) == _slot(item):
+            _stow(actor, other)
+    if sum(other.equipped for other in actor.items) >= limits.WORN:
+        raise RuleError(f"{actor.name} can have {limits.WORN} things equipped. Take one off first.")
+    if item.category != "ammo":
+        item = single_out(actor.items, item)
+    item.equipped = True
+    return item
+
+
+def _stow(actor: Creature, item: Item) -> None:
+    add_to(actor.items, take_from(actor.items, item, item.quantity))

@@ -1,0 +1,53 @@
+"""Items, a page at a time."""
+
+from collections.abc import Callable, Sequence
+
+from rules.actions.belongings import ListItems, ShowShop, Take
+from rules.core.action import Offer
+from rules.core.errors import RuleError
+from rules.engine.context import Context
+from rules.features.items.catalogue import catalogue, holder
+from rules.mechanics.bags import bag, slots_of
+from rules.model.creature import Creature
+from rules.model.item import Item
+from rules.model.item_text import item_line
+from rules.model.page import Page
+from rules.model.records import Store
+
+_PAGE = 12
+
+
+def paged(page: Page, items: Sequence[Item], query: ListItems | ShowShop, line: Callable[[Item], str]) -> list[Item]:
+    """Put one page of items on `page`, with buttons for its neighbours, and say which they were."""
+    last = max(0, len(items) - 1) // _PAGE
+    at = min(query.page, last)
+    shown = list(items[at * _PAGE : (at + 1) * _PAGE])
+    page.sections[f"Page {at + 1} of {last + 1}" if last else "Items"] = [line(item) for item in shown] or ["Nothing."]
+    page.offers += [
+        Offer(label, query.but(page=to)) for label, to in (("Back", at - 1), ("Next", at + 1)) if 0 <= to <= last
+    ]
+    return shown
+
+
+def list_items(context: Context, query: ListItems) -> Page:
+    owner = holder(context, query.who)
+
+    def line(item: Item) -> str:
+        price = f" · {item.price:g} coin" if owner is None and item.price else ""
+        return item_line(item, full=True) + price + (f" (GM: {item.note})" if item.note and context.is_gm else "")
+
+    page = Page(owner.name[0].upper() + owner.name[1:] if owner else "The catalogue")
+    if isinstance(owner, Creature):
+        if context.hides_numbers(owner):
+            raise RuleError(f"The GM keeps {owner.name}'s belongings hidden.")
+        page.lines = [f"Bag: {len(bag(owner))} of {slots_of(context, owner)} slots"]
+    elif owner and not (owner.open or context.runs_table):
+        raise RuleError(f"{owner.name} is shut. The GM opens it with /item chest.")
+    shown = paged(page, owner.items if owner else catalogue(context), query, line)
+    if isinstance(owner, Store):
+        chest = owner.name if owner.kind == "chest" else None
+        takes = {item.name: Offer(f"Take {item.label()}", Take(item=item.name, chest=chest)) for item in shown}
+        page.offers += takes.values()
+    elif owner and any(store.kind == "ground" and store.items for store in context.table.stores):
+        page.offers.append(Offer("On the ground", ListItems(who="ground")))
+    return page

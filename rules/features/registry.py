@@ -1,0 +1,164 @@
+"""The actions that every game has."""
+
+from typing import Any
+
+from rules.actions.belongings import (
+    AddItem,
+    Drop,
+    EditItem,
+    Equip,
+    Give,
+    ImportItems,
+    ListItems,
+    SetChest,
+    Stash,
+    Take,
+    Trade,
+)
+from rules.actions.campaign import (
+    Answer,
+    AskUndo,
+    ChangeSetting,
+    FixAttack,
+    Forget,
+    Reveal,
+    SetGm,
+    ShowRule,
+    ShowSettings,
+    Undo,
+    WithdrawRequest,
+)
+from rules.actions.combat import Defeat
+from rules.actions.creatures import (
+    Damage,
+    EditCharacter,
+    Heal,
+    ImportCharacter,
+    ListCharacters,
+    MakeMonster,
+    RemoveMonster,
+    RerollMonster,
+    Retire,
+    SetCondition,
+    SetField,
+    SetRelation,
+    ShowRelations,
+    ShowSheet,
+    SwitchCharacter,
+)
+from rules.actions.fights import (
+    Away,
+    ClearMap,
+    EndFight,
+    JoinFight,
+    LeaveFight,
+    Pass,
+    PlaceToken,
+    SetMap,
+    ShowFight,
+    ShowMap,
+    Skip,
+    StartFight,
+    TurnMenu,
+    TurnScreen,
+)
+from rules.actions.rolls import AskForRoll, AttackOdds, DiceOdds, RollAgain, RollDice, SaveOdds, Say
+from rules.core.action import Action
+from rules.engine.ruleset import Rule, View, handles
+from rules.features.campaign.answers import answer, withdraw_request
+from rules.features.campaign.management import change_setting, forget, set_gm, show_settings
+from rules.features.campaign.transfer import import_character
+from rules.features.campaign.undo import ask_undo, fix_attack, reveal_secret, undo
+from rules.features.creatures.characters import edit_character, list_characters, retire, switch_character
+from rules.features.creatures.corrections import damage, heal, set_condition, set_field
+from rules.features.creatures.foes import make_monster, remove_monster, reroll_monster
+from rules.features.creatures.sheets import show_sheet
+from rules.features.fights.board import show_fight, turn_menu, turn_screen
+from rules.features.fights.maps import clear_map, place_token, set_map, show_map
+from rules.features.fights.running import (
+    defeat,
+    end_fight,
+    join_fight,
+    leave_fight,
+    pass_turn,
+    set_away,
+    skip_turn,
+    start_fight,
+)
+from rules.features.items.catalogue import add_item, edit_item, import_items
+from rules.features.items.handling import drop, equip, give, set_chest, stash, take, trade
+from rules.features.items.listing import list_items
+from rules.features.rolls.odds import attack_odds, dice_odds, save_odds
+from rules.features.rolls.plain import ask_for_roll, roll_again, roll_dice
+from rules.features.rulebook.lookup import show_rule
+from rules.features.story.relations import set_relation, show_relations
+from rules.features.story.speech import say
+
+SHARED_RULES: dict[type[Action], Rule[Any]] = dict(
+    [
+        handles(AddItem, add_item),
+        handles(Answer, answer),
+        handles(AskForRoll, ask_for_roll),
+        handles(AskUndo, ask_undo),
+        handles(Away, set_away),
+        handles(ChangeSetting, change_setting),
+        handles(ClearMap, clear_map),
+        handles(Damage, damage),
+        handles(Defeat, defeat),
+        handles(Drop, drop),
+        handles(EditCharacter, edit_character),
+        handles(EditItem, edit_item),
+        handles(EndFight, end_fight),
+        handles(Equip, equip),
+        handles(FixAttack, fix_attack),
+        handles(Forget, forget),
+        handles(Give, give),
+        handles(Heal, heal),
+        handles(ImportCharacter, import_character),
+        handles(ImportItems, import_items),
+        handles(JoinFight, join_fight),
+        handles(LeaveFight, leave_fight),
+        handles(MakeMonster, make_monster),
+        handles(Pass, pass_turn),
+        handles(PlaceToken, place_token),
+        handles(RemoveMonster, remove_monster),
+        handles(RerollMonster, reroll_monster),
+        handles(Retire, retire),
+        handles(Reveal, reveal_secret),
+        handles(RollAgain, roll_again),
+        handles(RollDice, roll_dice),
+        handles(Say, say),
+        handles(SetChest, set_chest),
+        handles(SetCondition, set_condition),
+        handles(SetField, set_field),
+        handles(SetGm, set_gm),
+        handles(SetMap, set_map),
+        handles(SetRelation, set_relation),
+        handles(Skip, skip_turn),
+        handles(StartFight, start_fight),
+        handles(Stash, stash),
+        handles(SwitchCharacter, switch_character),
+        handles(Take, take),
+        handles(Trade, trade),
+        handles(Undo, undo),
+        handles(WithdrawRequest, withdraw_request),
+    ]
+)
+
+SHARED_VIEWS: dict[type[Action], View[Any]] = dict(
+    [
+        handles(AttackOdds, attack_odds),
+        handles(DiceOdds, dice_odds),
+        handles(ListCharacters, list_characters),
+        handles(ListItems, list_items),
+        handles(SaveOdds, save_odds),
+        handles(ShowFight, show_fight),
+        handles(ShowMap, show_map),
+        handles(ShowRelations, show_relations),
+        handles(ShowRule, show_rule),
+        handles(ShowSettings, show_settings),
+        handles(ShowSheet, show_sheet),
+        handles(TurnMenu, turn_menu),
+        handles(TurnScreen, turn_screen),
+    ]
+)

@@ -1,0 +1,1 @@
+"""Plain dice, luck, rolls that the GM asks for, and exact odds."""

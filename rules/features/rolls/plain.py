@@ -1,0 +1,117 @@
+"""Plain dice, luck, and rolls that the GM asks for."""
+
+from rules.actions.rolls import AskForRoll, Check, Luck, RollAgain, RollDice, Save
+from rules.core import limits
+from rules.core.action import Action
+from rules.core.errors import RuleError
+from rules.core.text import listed, within
+from rules.core.wire import unpack
+from rules.dice import Roll
+from rules.engine.context import Context
+from rules.engine.seat import NEW_CHARACTER, PARTY
+from rules.mechanics.requests import ask, choice, count_as_answer
+from rules.model.creature import Creature
+from rules.model.outcome import Noted, Outcome, Rolled, Tone
+
+_LUCK = ("very bad", "bad", "bad", "mixed", "good", "very good")
+
+
+def dice_outcome(result: Roll, name: str = "") -> Outcome:
+    totals = ", ".join(map(str, result.totals))
+    verdicts = {each.passed for each in result.results}
+    headline = f"{result.comment[: limits.NAME * 2]}: {totals}" if result.comment else totals
+    outcome = Outcome(headline=f"{name} rolls {headline}" if name else f"Rolled {headline}")
+    if verdicts in ({True}, {False}):
+        outcome.tone = "good" if True in verdicts else "bad"
+    for each in result.results:
+        verdict = "" if each.passed is None else "PASS" if each.passed else "FAIL"
+        outcome.events.append(
+            Rolled(label="", working=each.working, total=each.total, against=each.against, verdict=verdict)
+        )
+    if len(result.comment) > limits.NAME * 2:
+        outcome.events.append(Noted(text=result.comment))
+    return outcome
+
+
+def roller(context: Context) -> Creature | None:
+    """Who a roll that needs no character is made as, if anyone."""
+    own = context.own_character()
+    return context.actor() if context.action.who or (own and not own.gone) else None
+
+
+def keep_secret(context: Context, secret: bool) -> None:
+    if secret:
+        context.report.outcome.audience = "roller"
+
+
+def roll_dice(context: Context, action: RollDice) -> None:
+    actor = roller(context)
+    result = context.roller.notation(action.dice, "dice", context.stats_of(actor))
+    told = dice_outcome(result, actor.name if actor else "")
+    context.report.headline(told.headline, told.tone)
+    for event in told.events:
+        if isinstance(event, Rolled):
+            event.by_foe = bool(actor and actor.foe)
+        context.report.add(event)
+    keep_secret(context, action.secret)
+    context.report.offer("Roll again", RollAgain(entry=context.table.number))
+
+
+def roll_again(context: Context, action: RollAgain) -> None:
+    entry = context.table.source.entry(action.entry)
+    if entry is None or entry.user != context.caller.user or not isinstance(first := unpack(entry.action), RollDice):
+        raise RuleError("That was someone else's roll. Make your own with /r.")
+    context.run(first)
+
+
+def roll_luck(context: Context, action: Luck) -> int:
+    actor = roller(context)
+    throw = context.roll("d6", "luck")
+    context.report.show_roll("Luck", throw)
+    tone: Tone = "bad" if throw.total < 4 else "plain" if throw.total == 4 else "good"
+    whose = f"{actor.name}'s luck" if actor else "Luck"
+    context.report.headline(f"{whose}: {_LUCK[throw.total - 1]}", tone)
+    keep_secret(context, action.secret)
+    if actor:
+        count_as_answer(context, action.but(who=actor.ref, say=None))
+    return throw.total
+
+
+def ask_for_roll(context: Context, action: AskForRoll) -> None:
+    creatures = context.find_all(action.who or PARTY)
+    if any(creature.secret for creature in creatures):
+        raise RuleError("A secret foe cannot be asked in public. Roll for it with /roll save.")
+    within(len(creatures), "The number asked at once", 1, limits.COMBATANTS)
+    wanted: Action
+    if action.roll == "luck":
+        wanted, what = Luck(secret=action.secret), "luck roll"
+    elif action.stat is None:
+        raise RuleError(f"Say which stat the {action.roll} uses: {listed(context.game.stats, 'or')}.")
+    else:
+        stat = context.stat(action.stat)
+        kind = Save if action.roll == "save" else Check
+        wanted = kind(stat=stat, dc=action.dc, mode=action.mode, secret=action.secret)
+        what = f"{stat.upper()} {action.roll}{f' against DC {action.dc}' if action.dc else ''}"
+        # Better for the GM to hear of a bad option now than for each player to be refused tomorrow.
+        context.game.check_save_options(context, action.dc, action.mode)
+    context.report.headline(f"{what[0].upper()}{what[1:]}, please")
+    choices = [choice(c.name, wanted.but(who=c.ref), c.owner) for c in creatures]
+    ask(context, f"{what}: {action.stakes}" if action.stakes else f"The GM asks for this {what}.", choices, each=True)
+    context.report.note(f"Still to answer: {listed(creature.name for creature in creatures)}.")
+
+
+def saver(context: Context, action: Save) -> Creature:
+    if action.who is None and context.own_character() is None:
+        raise RuleError(
+            "You have no character here yet. Make one, or give your score in the score option.", [NEW_CHARACTER]
+        )
+    return context.able_actor() if isinstance(action, Check) else context.actor()
+
+
+def announce_test(context: Context, action: Save, actor: Creature | None, stat: str, passed: bool) -> None:
+    what = f"{stat.upper()} {'check' if isinstance(action, Check) else 'save'}"
+    whose = f"{actor.name}'s " if actor else ""
+    context.report.headline(f"{whose}{what}: {'PASS' if passed else 'FAIL'}", "good" if passed else "bad")
+    keep_secret(context, action.secret)
+    if actor:
+        count_as_answer(context, action.but(who=actor.ref, stat=stat, say=None))

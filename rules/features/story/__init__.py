@@ -1,0 +1,1 @@
+"""Play between the fights: speech and relationships."""

@@ -1,0 +1,101 @@
+"""The d20 game: roll high against a number, with a main action, a bonus action and a reaction each round."""
+
+from typing import get_args
+
+from rules.actions.belongings import Buy, Repair, Sell, ShowShop, Stock
+from rules.actions.combat import (
+    Act,
+    Aid,
+    Attack,
+    Capture,
+    Demotivate,
+    Encourage,
+    Escape,
+    Examine,
+    HitWall,
+    Move,
+    Push,
+    Rest,
+    Taunt,
+    Use,
+)
+from rules.actions.creatures import CreateCharacter, EditSheet, GrantLevel, GrantXp, LevelMenu, SpendPoint, TakeReward
+from rules.actions.rolls import Check, Luck, Save
+from rules.engine.ruleset import Ruleset, handles
+from rules.engine.settings import SHARED_SETTINGS
+from rules.engine.topics import load_topics
+from rules.features.registry import SHARED_RULES, SHARED_VIEWS
+from rules.games.d20 import acts, attacks, characters, checks, grapples, harm, levels, movement, recovery, shops, words
+from rules.games.d20.distances import require_touch
+from rules.games.d20.settings import CAPTURE_DAMAGE, CRIT, DEFAULT_DC, KO_BONUS, RATIONS, TURN_ENDS, TURN_ORDER, WEAR
+from rules.mechanics.targets import declared_edge
+from rules.model.item import Cost, Part
+
+D20 = Ruleset(
+    name="d20",
+    title="d20",
+    rules=SHARED_RULES
+    | dict(
+        [
+            handles(Act, acts.act),
+            handles(Aid, recovery.aid),
+            handles(Attack, attacks.attack),
+            handles(Buy, shops.buy),
+            handles(Capture, grapples.capture),
+            handles(Check, checks.test),
+            handles(CreateCharacter, characters.create_character),
+            handles(Demotivate, words.demotivate),
+            handles(EditSheet, characters.edit_sheet),
+            handles(Encourage, words.encourage),
+            handles(Escape, grapples.escape),
+            handles(Examine, acts.examine),
+            handles(GrantLevel, levels.grant_level),
+            handles(GrantXp, levels.grant_xp),
+            handles(HitWall, grapples.hit_wall),
+            handles(Luck, checks.luck),
+            handles(Move, movement.move),
+            handles(Push, grapples.push),
+            handles(Repair, shops.repair),
+            handles(Rest, recovery.rest),
+            handles(Save, checks.test),
+            handles(Sell, shops.sell),
+            handles(SpendPoint, levels.spend_point),
+            handles(Stock, shops.stock),
+            handles(TakeReward, levels.take_reward),
+            handles(Taunt, words.taunt),
+            handles(Use, recovery.use),
+        ]
+    ),
+    views=SHARED_VIEWS | dict([handles(LevelMenu, levels.level_menu), handles(ShowShop, shops.show_shop)]),
+    settings=(DEFAULT_DC, CRIT, TURN_ORDER, TURN_ENDS, KO_BONUS, CAPTURE_DAMAGE, WEAR, RATIONS, *SHARED_SETTINGS),
+    topics=load_topics(__name__),
+    catalogue=characters.CATALOGUE,
+    stats=characters.STATS,
+    modes=("advantage", "disadvantage"),
+    suggestions={
+        "action": list(acts.ACTS),
+        "part": get_args(Part),
+        "weapon": [item.name for item in characters.CATALOGUE if item.attacks],
+    },
+    fields=characters.FIELDS,
+    character_options=characters.OPTIONS,
+    counts_squares=True,
+    statuses={"up": "up", "dying": "knocked out", "stable": "out cold", "dead": "dead"},
+    bag_slots=characters.BAG_SLOTS,
+    stat_value=checks.bonus,
+    sheet=characters.sheet,
+    roll_monster=characters.roll_monster,
+    check_save_options=lambda context, dc, mode: declared_edge(context, mode),
+    lacks_ammo=attacks.lacks_ammo,
+    costs=get_args(Cost),
+    initiative="d20",
+    turn_order=TURN_ORDER.of,
+    main_ends_turn=lambda campaign: TURN_ENDS.of(campaign) == "main",
+    turn_menu=acts.turn_menu,
+    hurt=harm.hurt,
+    heal=harm.heal,
+    apply_consequences=harm.apply_consequences,
+    require_touch=require_touch,
+    begin_turn=harm.ko_save,
+    leave_fight=harm.finish_ko_saves,
+)

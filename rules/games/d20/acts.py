@@ -1,0 +1,169 @@
+"""The smaller actions of /act, examining, and the menu of what a turn can hold."""
+
+import re
+from collections.abc import Callable
+
+from rules.actions.belongings import Equip, Repair
+from rules.actions.combat import Act, Aid, Capture, Demotivate, Encourage, Escape, Examine, Move, Push, Taunt, Use
+from rules.core.action import Action, Offer
+from rules.core.errors import RuleError
+from rules.core.names import exactly, fold, pick
+from rules.core.text import listed
+from rules.engine.context import Context
+from rules.features.fights.board import speed_left
+from rules.features.fights.maps import require_mobile
+from rules.features.items.using import usable
+from rules.games.d20.checks import check_against
+from rules.games.d20.distances import EXAMINING, require_reach
+from rules.games.d20.grapples import knock_down
+from rules.games.d20.movement import pay_for_movement, sprint
+from rules.games.d20.recovery import needing_aid
+from rules.games.d20.settings import DEFAULT_DC
+from rules.games.d20.words import intimidate
+from rules.mechanics.conditions import apply_effect, expire_named
+from rules.mechanics.holds import release
+from rules.mechanics.targets import aim, friends, reveal
+from rules.mechanics.turns import spend
+from rules.model.creature import Creature, creature_name
+from rules.model.effect import PRONE, Effect, Mod
+from rules.model.item import item_name
+from rules.model.item_text import item_line
+from rules.model.outcome import Noted
+
+
+def _sprint(context: Context, actor: Creature, action: Act) -> None:
+    require_mobile(context, actor)
+    sprint(context, actor)
+    context.report.headline(f"{actor.name} breaks into a run")
+
+
+def _reload(context: Context, actor: Creature, action: Act) -> None:
+    fired = sorted((item for item in actor.items if item.ranged and item.used), key=lambda item: not item.equipped)
+    if not fired:
+        raise RuleError(f"{actor.name} has nothing that needs reloading.")
+    weapon = pick(action.target, fired, "There is no {} to reload.", item_name) if action.target else fired[0]
+    spend(context, actor, weapon.action or "bonus")
+    context.report.change(actor, f"{weapon.name} loaded", weapon.uses - weapon.used, weapon.uses)
+    weapon.used = 0
+    context.report.headline(f"{actor.name} reloads {weapon.name}")
+
+
+def _repair(context: Context, actor: Creature, action: Act) -> None:
+    worn = sorted((item for item in actor.items if item.attacks and item.wear), key=lambda item: not item.equipped)
+    if not (action.target or worn):
+        raise RuleError(f"{actor.name} has no weapon that needs repair.")
+    context.run(Repair(who=actor.ref, item=action.target or worn[0].name, override=action.override))
+
+
+def _equip(context: Context, actor: Creature, action: Act) -> None:
+    context.run(Equip(who=actor.ref, item=action.target, override=action.override))
+
+
+def _help_up(context: Context, actor: Creature, action: Act) -> None:
+    context.run(Aid(who=actor.ref, target=action.target, override=action.override))
+
+
+def _dodge(context: Context, actor: Creature, action: Act) -> None:
+    spend(context, actor, "reaction")
+    apply_effect(context, actor, Effect(name="dodging", modifiers={Mod.EVASIVE: 1}, ends=["attacked", "fight"]))
+    context.report.headline(f"{actor.name} is ready to dodge the next attack")
+
+
+def _react(context: Context, actor: Creature, action: Act) -> None:
+    spend(context, actor, "reaction")
+    context.report.headline(f"{actor.name} reacts")
+    context.report.note("The GM rules on what comes of it.")
+
+
+def _stand(context: Context, actor: Creature, action: Act) -> None:
+    if not expire_named(context, actor, PRONE.name):
+        raise RuleError(f"{actor.name} is not prone.")
+    spend(context, actor, "free")
+    pay_for_movement(context, actor, actor.pace // 2, "Standing up")
+    context.report.headline(f"{actor.name} stands up")
+
+
+ACTS: dict[str, Callable[[Context, Creature, Act], None]] = {
+    "dodge": _dodge,
+    "react": _react,
+    "intimidate": intimidate,
+    "knock down": knock_down,
+    "help up": _help_up,
+    "sprint": _sprint,
+    "stand": _stand,
+    "reload": _reload,
+    "repair": _repair,
+    "equip": _equip,
+    "release": lambda context, actor, action: release(context, actor),
+}
+
+
+def act(context: Context, action: Act) -> None:
+    spelling = re.sub(r"[-_]|(?<=knock)(?=down)", " ", fold(action.action))
+    rule = ACTS[pick(spelling, ACTS, "/act has no action called {}.")]
+    actor = context.able_actor()
+    reveal(context, actor)
+    rule(context, actor, action)
+
+
+def examine(context: Context, action: Examine) -> None:
+    actor = context.able_actor()
+    in_view = [*actor.items, *(item for store in context.table.stores if store.open for item in store.items)]
+    names = [*(creature.name for creature in context.known()), *(item.name for item in in_view)]
+    name = action.target
+    if name and not name.startswith("#"):
+        name = pick(name, names, "There is no {} to examine.")
+    item = exactly(name, in_view, item_name) if name and not exactly(name, context.known(), creature_name) else None
+    if item:
+        stat, name, findings = "wis", item.name, [item_line(item, full=True), item.note]
+    else:
+        target = aim(context, actor, name)
+        require_reach(context, actor, target, EXAMINING + actor.modifier(Mod.SIGHT), "a close look")
+        sheet = context.game.sheet(context, target)
+        stat, name = "int", target.name
+        findings = [
+            f"HP {target.hp}/{target.max_hp}",
+            *sheet.lines[1:],
+            listed(map(item_line, target.items)),
+            target.notes,
+        ]
+    spend(context, actor, "bonus")
+    dc = int(context.setting(DEFAULT_DC))
+    if not check_against(context, actor, stat, action.mode, dc).reaches(dc):
+        context.report.headline(f"{actor.name} learns nothing about {name}", "bad")
+        return
+    context.report.headline(f"{actor.name} examines {name}, and learns something", "good")
+    for finding in filter(None, findings):
+        context.report.add(Noted(text=finding, shown="private"))
+
+
+def turn_menu(context: Context, actor: Creature) -> list[Offer]:
+    spent = actor.turn.spent if actor.turn else []
+    if not actor.acting:
+        return [Offer(name.capitalize(), Act(action=name)) for name in ("dodge", "react") if "reaction" not in spent]
+    held, prone = len(context.table.hold(actor)) > 1, actor.has_condition(PRONE.name)
+    bonus_actions: list[tuple[object, str, Action]] = [
+        (True, "Push", Push()),
+        (not actor.holding, "Capture", Capture()),
+        (context.table.captors(actor), "Escape", Escape()),
+        (True, "Taunt", Taunt()),
+        (True, "Demotivate", Demotivate()),
+        (friends(context, actor), "Encourage", Encourage()),
+        (needing_aid(context, actor), "Aid", Aid()),
+        (True, "Examine", Examine()),
+        (True, "Intimidate", Act(action="intimidate")),
+        (True, "Knock down", Act(action="knock down")),
+        (not held, "Sprint", Act(action="sprint")),
+        (any(item.attacks and item.wear for item in actor.items), "Repair", Act(action="repair")),
+    ]
+    options: list[tuple[object, str, Action]] = [
+        (not held and speed_left(actor), "Move", Move()),
+        (usable(actor), "Use an item or ability", Use()),
+        (any(item.ranged and item.used for item in actor.items), "Reload", Act(action="reload")),
+        *(bonus_actions if "bonus" not in spent else []),
+        (any(i.category in ("weapon", "armour") and i.takes_slot for i in actor.items), "Equip", Equip()),
+        ("reaction" not in spent, "Dodge", Act(action="dodge")),
+        (prone, "Stand up", Act(action="stand")),
+        (actor.holding, "Let go", Act(action="release")),
+    ]
+    return [Offer(label, action) for fits, label, action in options if fits]

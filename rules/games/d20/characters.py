@@ -1,0 +1,215 @@
+"""A sheet that the player types in."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import get_args
+
+from rules.actions.creatures import CreateCharacter, EditSheet, LevelMenu
+from rules.core import limits
+from rules.core.action import Offer
+from rules.core.data_files import read_data
+from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.names import exactly, pick
+from rules.core.text import clean_name, signed, split_list, when
+from rules.engine.context import Context
+from rules.engine.ruleset import CharacterOption
+from rules.features.creatures.characters import enrol, make_room, only_fields
+from rules.features.creatures.fields import (
+    HP_FIELDS,
+    attack_field,
+    find_field,
+    full_score_field,
+    number_field,
+    shared_fields,
+)
+from rules.features.creatures.tactics import roll_on_the_table
+from rules.features.items.catalogue import catalogue
+from rules.features.items.fields import build_item, item_from_text
+from rules.games.d20.checks import armour_class, bonus
+from rules.mechanics.bags import bag, slots_of
+from rules.model.creature import Creature
+from rules.model.item import TALENTS, Item, Part, item_name
+from rules.model.item_text import item_line
+from rules.model.page import Page
+
+STATS = {
+    "str": "strength",
+    "dex": "dexterity",
+    "con": "constitution",
+    "int": "intelligence",
+    "wis": "wisdom",
+    "cha": "charisma",
+}
+BAG_SLOTS = 10
+FIELDS = [
+    *HP_FIELDS,
+    *(full_score_field(stat, stat) for stat in STATS),
+    number_field("ac", limits.SCORE),
+    number_field("speed", limits.SCORE),
+    number_field("slots", limits.SLOTS, BAG_SLOTS),
+    number_field("injury", 50),
+    number_field("points", limits.SCORE),
+    attack_field(STATS, "attack"),
+    attack_field(STATS, "range"),
+    *shared_fields(STATS),
+]
+OPTIONS = [
+    *(CharacterOption(stat, f"{name.capitalize()}; 10 if left out", numeric=True) for stat, name in STATS.items()),
+    CharacterOption("hp", "Hit points; 20 if left out", numeric=True),
+    CharacterOption("ac", "Base AC; 10 if left out", numeric=True),
+    CharacterOption("speed", "Squares a turn; 6 if left out", numeric=True),
+    CharacterOption("weapon", "One from the list, or your own, like Longbow +2 d8; range 20, ammo arrow"),
+    CharacterOption("abilities", "Three names, with commas between"),
+]
+CATALOGUE = [item_from_text(STATS, text) for text in read_data("rules.games.d20", "catalogue.toml")["items"]]
+_NUMBERS = ("hp", "ac", "speed")
+
+_SHEET_ROWS = (("str", "dex", "con"), ("int", "wis", "cha"))
+_STARTING_ABILITIES = 3
+_STARTING_AMMO = 20
+_WEAPON = re.compile(
+    r"(?P<name>.*?)[ ,:]*(?P<before>[+-][0-9]+)?[ ,]*\b(?P<damage>[0-9]*d[0-9]+(?:[+-]\w+)*)"
+    r"[ ,]*(?P<type>[^\W\d]+)?[ ,]*(?P<after>[+-][0-9]+)?",
+    re.IGNORECASE,
+)
+
+
+def _blank_sheet(name: str) -> Creature:
+    return Creature(name=name, kind="character", scores=dict.fromkeys(STATS, 10), hp=20, base_hp=20)
+
+
+def _sheet_form(creature: Creature) -> list[FormField]:
+    abilities = ", ".join(item.name for item in creature.items if item.category == "ability")
+    return [
+        FormField(
+            "scores", " ".join(STATS).upper(), " ".join(str(creature.scores[stat]) for stat in STATS), required=True
+        ),
+        FormField(
+            "numbers", "HP, base AC and speed", f"{creature.base_hp} {creature.ac} {creature.speed}", required=True
+        ),
+        FormField("abilities", "Three abilities, with commas between", abilities, "Second wind, Tracking, Lockpicking"),
+    ]
+
+
+def _write_sheet(context: Context, character: Creature, fields: Mapping[str, str]) -> None:
+    values = dict(fields)
+    for packed, names in (("scores", STATS), ("numbers", _NUMBERS)):
+        if packed in values:
+            numbers = re.findall(r"-?[0-9]+", values[packed])
+            if len(numbers) != len(names):
+                raise RuleError(
+                    f"Give {len(names)} numbers, in the order {' '.join(names).upper()}; I found {len(numbers)}."
+                )
+            values.update(zip(names, numbers, strict=True))
+    for name in (*STATS, *_NUMBERS):
+        if name in values:
+            find_field(context.game, "max_hp" if name == "hp" else name).write(character, values[name])
+    named = [clean_name(name) for name in split_list(values.get("abilities", ""))]
+    new = [name for name in dict.fromkeys(named) if not exactly(name, character.items, item_name)]
+    had = sum(item.category == "ability" for item in character.items)
+    if new and had + len(new) > _STARTING_ABILITIES:
+        raise RuleError("A character starts with three abilities; levels bring more. /item edit renames one.")
+    character.items += [Item(name=name, category="ability") for name in new]
+
+
+def _starter_weapon(context: Context, text: str) -> list[Item]:
+    weapons = [item for item in catalogue(context) if item.category == "weapon"]
+    text, _, details = text.partition(";")
+    if typed := _WEAPON.fullmatch(text.strip()):
+        name = clean_name(typed["name"] or "Weapon")
+        fields = {
+            "damage": typed["damage"],
+            "attack": typed["before"] or typed["after"] or "",
+            "type": typed["type"] or "",
+        }
+        weapon = build_item(STATS, exactly(name, weapons, item_name) or Item(name=name), fields)
+    else:
+        missing = "The catalogue has no weapon called {}. Type your own like this: Longbow +2 d8; range 20, ammo arrow."
+        weapon = pick(text, weapons, missing, item_name)
+    weapon = build_item(STATS, weapon, {"details": details})
+    weapon.price = 0  # or making and retiring characters would be a living
+    ammo = [
+        item for item in catalogue(context) if item.category == "ammo" and weapon.ranged and item.ammo == weapon.ammo
+    ]
+    return [
+        weapon.model_copy(update={"equipped": True}, deep=True),
+        *(
+            item.model_copy(update={"quantity": _STARTING_AMMO, "price": 0}, deep=True)
+            for item in sorted(ammo, key=lambda i: i.price)[:1]
+        ),
+    ]
+
+
+def create_character(context: Context, action: CreateCharacter) -> None:
+    only_fields(context, action.fields, (*STATS, *_NUMBERS, "scores", "numbers", "weapon", "abilities"))
+    if action.name is None:
+        name, weapon = (
+            FormField("name", "Name", required=True, length=limits.NAME),
+            FormField("weapon", "Weapon: a name, or like Rapier +2 d8", "Shortsword"),
+        )
+        raise FormNeeded("A new character", action, [name, *_sheet_form(_blank_sheet("")), weapon])
+    make_room(context, action.name, context.caller.user)
+    character = _blank_sheet(action.name)
+    _write_sheet(context, character, action.fields)
+    character.items += _starter_weapon(context, action.fields.get("weapon") or "Shortsword")
+    context.report.headline(f"{character.name} joins", "good")
+    _declare(context, character)
+    enrol(context, character, context.caller.user)
+    context.report.offer("Change the numbers", EditSheet(who=character.ref))
+
+
+def edit_sheet(context: Context, action: EditSheet) -> None:
+    character = context.actor()
+    if character.kind != "character":
+        raise RuleError(f"Change {character.name}'s numbers with /gm set.")
+    if not action.fields:
+        raise FormNeeded(f"{character.name}'s numbers", action, _sheet_form(character))
+    before = {name: find_field(context.game, name).read(character) for name in (*STATS, "max_hp", "ac", "speed")}
+    _write_sheet(context, character, action.fields)
+    for name, value in before.items():
+        context.report.change(
+            character, name.replace("_", " ").upper(), value, find_field(context.game, name).read(character)
+        )
+    context.report.headline(f"{character.name}'s sheet is changed")
+    _declare(context, character)
+
+
+def _declare(context: Context, character: Creature) -> None:
+    context.report.note(f"Declared: HP {character.max_hp} · base AC {character.ac} · speed {character.speed}")
+    for row in _SHEET_ROWS:
+        context.report.note(" · ".join(f"{stat.upper()} {character.scores[stat]}" for stat in row))
+    for item in character.items:
+        context.report.note(f"• {item_line(item)}")
+
+
+def sheet(context: Context, creature: Creature) -> Page:
+    def score(stat: str) -> str:
+        return f"{stat.upper()} {creature.score(stat)} ({signed(bonus(creature, stat))})"
+
+    def lines(wanted: Callable[[Item], object]) -> list[str]:
+        return [item_line(item) for item in creature.items if wanted(item)]
+
+    who = (
+        [f"Level {creature.level}", f"{creature.xp:,} XP"]
+        if creature.kind == "character"
+        else [creature.kind.replace("npc", "NPC")]
+    )
+    who += [f"{creature.coin:,} coin", *when(creature.injury, f"injured {creature.injury}%")]
+    who += when(creature.status != "up" and creature.ko_failures, f"{creature.ko_failures} KO saves failed")
+    parts = " · ".join(f"{part} {armour_class(creature, part)}" for part in get_args(Part))
+    page = Page(creature.name, [" · ".join(who), *(" · ".join(map(score, row)) for row in _SHEET_ROWS)])
+    page.lines += [f"Speed {creature.pace} · AC {armour_class(creature)}", parts.capitalize()]
+    page.sections = {
+        "Equipped": lines(lambda item: not item.takes_slot and item.category not in (*TALENTS, "coin")),
+        "Abilities": lines(lambda item: item.category == "ability"),
+        "Feats": lines(lambda item: item.category in ("feat", "trait")),
+        f"Bag ({len(bag(creature))} of {slots_of(context, creature)})": lines(lambda item: item.takes_slot),
+    }
+    if creature.kind == "character" and context.controls(creature) and not creature.gone:
+        spend = Offer("Spend level rewards", LevelMenu(who=creature.ref), "primary")
+        page.offers = [*when(creature.points or creature.rewards, spend), Offer("Numbers", EditSheet(who=creature.ref))]
+    return page
+
+
+def roll_monster(context: Context, monster: Creature, given: Collection[str]) -> None:
+    roll_on_the_table(context, monster, strength="str" not in given and "hp" not in given, hp="hp" not in given)

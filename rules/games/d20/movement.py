@@ -1,0 +1,100 @@
+"""Moving: by a number of squares, or along the cheapest path on a map."""
+
+import re
+
+from rules.actions.combat import Move
+from rules.core import limits
+from rules.core.action import Offer
+from rules.core.errors import FormField, FormNeeded, Question, RuleError
+from rules.core.text import counted, when, whole_number
+from rules.engine.context import Context
+from rules.features.fights.board import speed_left
+from rules.features.fights.maps import require_mobile
+from rules.mechanics.tokens import move_token, require_free, standing
+from rules.mechanics.turns import spend
+from rules.model.creature import Creature
+from rules.model.grid import Grid, Square, distance, square_name
+from rules.model.records import BattleMap
+
+_SLOW = ("difficult", "climb", "swim")
+
+
+def move(context: Context, action: Move) -> None:
+    actor = context.able_actor()
+    require_mobile(context, actor)
+    spend(context, actor, "free")
+    if action.pace == "run" and not (actor.turn and actor.turn.running):
+        sprint(context, actor)
+    if battle_map := context.table.map_of(actor):
+        path, cost = _route(context, battle_map, actor, action)
+        pay_for_movement(context, actor, cost, f"Reaching {square_name(path[-1])}")
+        move_token(context, battle_map, actor, path)
+        where = f"to {square_name(path[-1])}"
+    else:
+        price = 2 if action.pace in _SLOW else 1
+        if action.to is None:
+            answers = [(str(n), str(n), n) for n in range(1, max(2, speed_left(actor) // price + 1))]
+            squares = context.choose("How many squares?", "to", answers)
+        else:
+            squares = whole_number(action.to, "With no map, the distance", 1, limits.NUMBER)
+        where = counted(squares, "square")
+        pay_for_movement(context, actor, squares * price, f"Moving {where}")
+    verb = {"run": "runs", "climb": "climbs", "swim": "swims", "fly": "flies"}.get(action.pace, "moves")
+    context.report.headline(f"{actor.name} {verb} {where}")
+
+
+def sprint(context: Context, actor: Creature) -> None:
+    spend(context, actor, "bonus")
+    if actor.turn:
+        actor.turn.running = True
+        context.report.note("Running doubles speed, for the bonus action.")
+
+
+def pay_for_movement(context: Context, actor: Creature, cost: int, what: str) -> None:
+    if actor.turn is None:
+        return
+    left, action = speed_left(actor), context.action
+    if cost > left:
+        can_run = isinstance(action, Move) and action.pace == "walk" and "bonus" not in actor.turn.spent
+        offers = when(can_run and cost <= 2 * left + actor.turn.moved, Offer("Run", action.but(pace="run"), "primary"))
+        context.forbid(f"{what} costs {cost}, and {actor.name} has {left} left.", offers=offers)
+    actor.turn.moved += cost
+    context.report.change(actor, "movement", left, speed_left(actor))
+
+
+def _route(context: Context, battle_map: BattleMap, actor: Creature, action: Move) -> tuple[list[Square], int]:
+    """The path to a square, or to the nearest free square beside a creature."""
+    grid, others = (
+        Grid(battle_map.rows),
+        {sq: c for sq, c in standing(context.table, battle_map).items() if c is not actor},
+    )
+    if not action.to:
+        if action.to is None and others:
+            offers = [
+                Offer(f"Next to {c.name}", action.but(to=c.ref))
+                for c in sorted(others.values(), key=lambda c: c.foe == actor.foe)
+            ]
+            raise Question("Where to?", [*offers, Offer("A square…", action.but(to=""), "primary")])
+        raise FormNeeded("Move", action, [FormField("to", "Square", hint="C4", required=True, length=limits.NAME)])
+    start = battle_map.tokens[actor.id]
+    if re.fullmatch(r"[A-Za-z]{0,2} ?[0-9]+", action.to):
+        goal = grid.square(action.to)
+        require_free(context.table, battle_map, actor, goal)
+        goals, name = {goal}, square_name(goal)
+    else:
+        other = context.find(action.to)
+        if other.id not in battle_map.tokens or other is actor:
+            raise RuleError(f"Give a square such as C4, or someone else on this map, not {other.name}.")
+        there, name = battle_map.tokens[other.id], other.name
+        goals = {
+            sq
+            for sq in grid.open_squares()
+            if distance(sq, there) == 1 and sq not in others and grid.clear_line(sq, there)
+        }
+    if start in goals:
+        raise RuleError(f"{actor.name} is already there.")
+    foes = [square for square, other in others.items() if other.foe != actor.foe]
+    for cost, path in grid.routes(start, foes, flying=action.pace == "fly"):
+        if path[-1] in goals:
+            return path, cost
+    raise RuleError(f"Walls or foes block every way to {name}. The GM can use /map place.")

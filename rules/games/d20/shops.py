@@ -1,0 +1,139 @@
+"""Shops, and repairs. Totals are whole coins: rounded up to buy and down to sell."""
+
+import math
+from fractions import Fraction
+
+from rules.actions.belongings import Buy, Repair, Sell, ShowShop, Stock
+from rules.core.action import Offer
+from rules.core.errors import RuleError
+from rules.core.names import fold, pick
+from rules.core.text import split_list
+from rules.engine.context import Context
+from rules.features.items.catalogue import catalogue
+from rules.features.items.fields import read_price
+from rules.features.items.handling import named_store, open_store
+from rules.features.items.listing import paged
+from rules.mechanics.bags import owned, part_with, pay, put, receive, set_coin, spare
+from rules.mechanics.turns import spend
+from rules.model.creature import Creature
+from rules.model.item import Item, item_name, single_out, take_from
+from rules.model.item_text import item_line
+from rules.model.outcome import Changed
+from rules.model.page import Page
+from rules.model.records import Store
+
+# The share of its price that it costs to mend a wholly worn item.
+_REPAIR_SHARE = {"jewellery": Fraction(1), "armour": Fraction(3, 4)}
+
+
+def _value(shop: Store, item: Item, quantity: int = 1) -> Fraction:
+    return Fraction(str(item.price)) * quantity * shop.prices / 100
+
+
+def _customer(context: Context) -> Creature:
+    actor = context.able_actor()
+    if actor.turn:
+        context.forbid(f"{actor.name} is in a fight. The shops will have to wait.")
+    return actor
+
+
+def stock(context: Context, action: Stock) -> None:
+    shop = named_store(context, "shop", action.shop)
+    if action.remove:
+        context.table.stores.remove(shop)
+        context.report.headline(f"{shop.name} closes for good")
+        return
+    context.report.headline(f"{shop.name} is stocked" if action.item else f"{shop.name} is ready")
+    if action.prices is not None:
+        context.report.add(Changed(who=shop.name, what="prices", before=f"{shop.prices}%", after=f"{action.prices}%"))
+        shop.prices = action.prices
+    if action.open is not None:
+        shop.open = action.open
+        context.report.headline(f"{shop.name} is {'open' if shop.open else 'shut'}")
+    for name in split_list(action.item or ""):
+        known = [*shop.items, *(item for item in catalogue(context) if item.category != "coin" and not item.innate)]
+        item = pick(name, known, "The catalogue has no {}. Define it with /item add first.", item_name)
+        shop.items = [other for other in shop.items if other is not item]
+        price = item.price if action.price is None else read_price(action.price)
+        if action.quantity:
+            put(shop, item.model_copy(update={"quantity": action.quantity, "price": price}, deep=True))
+        context.report.note(f"{item.name}: {action.quantity:,} in stock")
+    context.report.offer("Browse", ShowShop(shop=shop.name), primary=True)
+
+
+def show_shop(context: Context, query: ShowShop) -> Page:
+    shop, customer = open_store(context, "shop", query.shop), context.own_character()
+    page = Page(shop.name, [f"Prices are {shop.prices}% of the usual. The shop buys at half."])
+    if customer:
+        page.lines.append(f"{customer.name} has {customer.coin:,} coin.")
+    shown = paged(
+        page,
+        shop.items,
+        query.but(shop=shop.name),
+        lambda i: f"{item_line(i, full=True)} · {float(_value(shop, i)):,.10g} coin",
+    )
+    page.offers += {
+        item.name: Offer(f"Buy {item.name}", Buy(item=item.name, shop=shop.name)) for item in shown
+    }.values()
+    return page
+
+
+def buy(context: Context, action: Buy) -> None:
+    actor, quantity = _customer(context), action.quantity or 1
+    sellers = [
+        s
+        for s in context.table.stores
+        if s.kind == "shop" and s.open and any(fold(item.name).startswith(fold(action.item)) for item in s.items)
+    ]
+    shop = sellers[0] if action.shop is None and len(sellers) == 1 else open_store(context, "shop", action.shop)
+    item = pick(action.item, shop.items, f"{shop.name} has no {{}} in stock.", item_name)
+    bought, cost = take_from(shop.items, item, quantity), math.ceil(_value(shop, item, quantity))
+    pay(context, actor, cost, bought.label())
+    receive(context, actor, bought)
+    if bought.category == "illegal" or bought.has("illegal"):
+        context.report.note(f"⚠ {bought.name} is illegal.")
+    context.report.next_screen = ShowShop(shop=shop.name)
+    context.report.headline(f"{actor.name} buys {bought.label()} for {cost:,} coin", "good")
+
+
+def sell(context: Context, action: Sell) -> None:
+    actor = _customer(context)
+    item, shop = spare(actor, action.item), open_store(context, "shop", action.shop)
+    if item.category == "coin":
+        raise RuleError("Nobody buys coin.")
+    sold = part_with(context, actor, item, action.quantity or 1)
+    # A dear shop pays no more than a fair one.
+    worth = min(_value(shop, sold, sold.quantity), Fraction(str(sold.price)) * sold.quantity)
+    paid = math.floor(worth * (1 - _worn_share(sold)) / 2)
+    if paid == 0:
+        raise RuleError(f"{shop.name} would pay nothing for {sold.label()}. Sell more at once, or /item drop it.")
+    sold.price = next((item.price for item in shop.items if item.name == sold.name), sold.price)
+    put(shop, sold)
+    set_coin(context, actor, actor.coin + paid)
+    context.report.headline(f"{actor.name} sells {sold.label()} for {paid:,} coin", "good")
+
+
+def _worn_share(item: Item) -> Fraction:
+    return Fraction(item.wear, item.durability or 1)
+
+
+def repair(context: Context, action: Repair) -> None:
+    """A weapon can be patched anywhere, a point at a time. A shop mends anything fully, for coin."""
+    actor = context.able_actor()
+    name = owned(actor, action.item).name
+    item = max((item for item in actor.items if item.name == name), key=lambda item: item.wear)
+    if not item.wear:
+        raise RuleError(f"{item.name} needs no repair.")
+    item = single_out(actor.items, item)
+    left = item.durability - item.wear
+    if item.attacks and action.shop is None:
+        spend(context, actor, "bonus")
+        item.wear -= 1
+        context.report.headline(f"{actor.name} patches {item.name}")
+    else:
+        shop = open_store(context, "shop", action.shop)
+        cost = math.ceil(_value(shop, item) * _worn_share(item) * _REPAIR_SHARE.get(item.category, Fraction(1, 2)))
+        pay(context, _customer(context), cost, f"Mending {item.name}")
+        item.wear = 0
+        context.report.headline(f"{shop.name} mends {item.name} for {cost:,} coin", "good")
+    context.report.change(actor, f"{item.name} durability", left, item.durability - item.wear)

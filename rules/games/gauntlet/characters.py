@@ -1,0 +1,87 @@
+"""Rolling a character, and its sheet."""
+
+from collections.abc import Collection
+
+from rules.actions.creatures import CreateCharacter, MakeMonster
+from rules.core import limits
+from rules.core.action import Offer
+from rules.core.data_files import read_data
+from rules.core.errors import FormField, FormNeeded, Question
+from rules.core.names import fold, pick
+from rules.core.text import when
+from rules.engine.context import Context
+from rules.features.creatures.characters import enrol, make_room, only_fields
+from rules.features.creatures.fields import (
+    HP_FIELDS,
+    current_score_field,
+    full_score_field,
+    number_field,
+    shared_fields,
+)
+from rules.features.creatures.tactics import roll_on_the_table
+from rules.features.items.fields import item_from_text
+from rules.games.gauntlet.harm import armour_of
+from rules.model.creature import Creature
+from rules.model.item import TALENTS
+from rules.model.item_text import item_line
+from rules.model.page import Page
+
+STATS = {"str": "strength", "dex": "dexterity", "wil": "willpower"}
+FIELDS = [
+    *HP_FIELDS,
+    *map(current_score_field, STATS),
+    *(full_score_field(stat, f"max_{stat}") for stat in STATS),
+    number_field("armour", limits.SCORE),
+    *shared_fields(STATS),
+]
+KIN = ("longshank", "manling", "stoneheart")
+_KITS = read_data("rules.games.gauntlet", "kits.toml")
+_ALL_ITEMS = [*_KITS["potions"], *(text for kin in KIN for kit in _KITS[kin] for text in kit["items"])]
+CATALOGUE = [item_from_text(STATS, text) for text in dict.fromkeys(_ALL_ITEMS)]
+
+
+def create_character(context: Context, action: CreateCharacter) -> None:
+    only_fields(context, action.fields, ["kin"], "The dice decide: give only a name and a kin.")
+    if action.name is None:
+        raise FormNeeded("A new character", action, [FormField("name", "Name", required=True, length=limits.NAME)])
+    make_room(context, action.name, context.caller.user)
+    if not action.fields.get("kin"):
+        offers = [Offer(kin.capitalize(), action.but(fields={"kin": kin}), "primary") for kin in KIN]
+        raise Question(f"What kin is {action.name}? It decides which kits the dice can give.", offers)
+    kin = pick(fold(action.fields["kin"]).removesuffix("s"), KIN, "There is no kin called {}.")
+
+    scores = {}
+    for stat in STATS:
+        throw = context.roll("3d6", stat)
+        context.report.show_roll(stat.upper(), throw)
+        scores[stat] = throw.total
+    kit = next(kit for kit in _KITS[kin] if max(scores.values()) <= kit["top"])
+    items = [item_from_text(STATS, text) for text in kit["items"]]
+    character = Creature(
+        name=action.name, kind="character", kin=kin, scores=scores, hp=kit["hp"], base_hp=kit["hp"], items=items
+    )
+    context.report.headline(f"{character.name} the {kin} joins, with {character.hp} HP", "good")
+    for item in items:
+        context.report.note(f"• {item_line(item)}")
+    enrol(context, character, context.caller.user)
+    if context.runs_table:
+        context.report.offer("Roll a monster", MakeMonster())
+
+
+def sheet(context: Context, creature: Creature) -> Page:
+    def score(stat: str) -> str:
+        now, full = creature.score(stat), creature.scores[stat]
+        return f"{stat.upper()} {now}" + (f"/{full}" if now != full else "")
+
+    numbers = [*map(score, STATS), f"Armour {armour_of(context, creature)}", *when(creature.lethal, "lethal")]
+    page = Page(creature.name, [(creature.kin or "Monster").capitalize(), " · ".join(numbers)])
+    page.sections = {
+        "Attacks": [item_line(item) for item in creature.items if item.attacks],
+        "Gear": [item_line(item) for item in creature.items if not item.attacks and item.category not in TALENTS],
+        "Traits": [item_line(item) for item in creature.items if not item.attacks and item.category in TALENTS],
+    }
+    return page
+
+
+def roll_monster(context: Context, monster: Creature, given: Collection[str]) -> None:
+    roll_on_the_table(context, monster, strength="str" not in given, hp="hp" not in given)

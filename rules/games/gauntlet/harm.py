@@ -1,0 +1,76 @@
+"""Damage: off HP, then off STR, then a save against critical damage."""
+
+from rules.actions.combat import Aid
+from rules.engine.context import Context
+from rules.games.gauntlet.saves import saves
+from rules.games.gauntlet.settings import ARMOUR_VALUE
+from rules.mechanics.conditions import after_resistance, fall
+from rules.model.creature import Creature
+from rules.model.effect import Mod
+
+_MOST_ARMOUR = 3
+
+
+def armour_of(context: Context, creature: Creature) -> int:
+    worn = sum(item.armour for item in creature.items) * int(context.setting(ARMOUR_VALUE))
+    return max(0, min(_MOST_ARMOUR, creature.armour + worn + creature.modifier(Mod.ARMOUR)))
+
+
+def hurt(context: Context, victim: Creature, amount: int, kind: str, *, lethal: bool = False) -> None:
+    """Deal damage that armour has already been taken from. A stat as its kind comes straight off that score."""
+    context.report.watch(victim)
+    amount = after_resistance(context, victim, amount, kind)
+    if kind in ("dex", "wil"):
+        lose_score(context, victim, kind, amount)
+        return
+    absorbed = min(amount, victim.hp) if victim.status == "up" and kind != "str" else 0
+    context.set_hp(victim, victim.hp - absorbed)
+    if amount == absorbed:
+        return
+    context.set_score(victim, "str", victim.current("str") - (amount - absorbed))
+    if victim.current("str") == 0:
+        fall(context, victim, "dead")
+    elif victim.status != "up":
+        fall(context, victim, "dying")
+    elif not saves(context, victim, "str"):
+        critical_damage(context, victim, lethal=lethal)
+
+
+def critical_damage(context: Context, victim: Creature, *, lethal: bool) -> None:
+    if victim.foe or lethal:
+        fall(context, victim, "dead")
+    else:
+        fall(context, victim, "dying")
+        context.report.note(f"{victim.name} is unconscious and bleeding, and needs someone's /aid.")
+        context.report.offer(f"Aid {victim.name}", Aid(target=victim.ref))
+    context.report.explain("Critical damage")
+
+
+def lose_score(context: Context, victim: Creature, stat: str, amount: int) -> None:
+    context.set_score(victim, stat, victim.current(stat) - amount)
+    apply_consequences(context, victim)
+
+
+def heal(context: Context, patient: Creature, amount: int) -> None:
+    context.set_hp(patient, patient.hp + amount)
+
+
+def apply_consequences(context: Context, creature: Creature) -> None:
+    if creature.gone:
+        return
+    if creature.current("str") == 0:
+        fall(context, creature, "dead")
+        context.report.note(f"{creature.name} is dead.")
+    elif creature.status == "up" and context.game.helpless(creature):
+        context.report.note(f"{creature.name} is {context.game.helpless(creature)}.")
+
+
+def disabled_by(creature: Creature) -> str:
+    for stat, state in (("dex", "paralysed"), ("wil", "catatonic")):
+        if stat in creature.lost and creature.current(stat) == 0:
+            return state
+    return ""
+
+
+def revive(creature: Creature) -> None:
+    creature.set_current("str", max(1, creature.current("str")))

@@ -1,0 +1,86 @@
+"""Carrying things. Every item that changes hands goes through `take_from` and `add_to`, so none is lost or made."""
+
+from rules.actions.belongings import ListItems
+from rules.core import limits
+from rules.core.errors import RuleError
+from rules.core.names import exactly, pick
+from rules.core.text import listed
+from rules.engine.context import Context
+from rules.model.creature import Creature
+from rules.model.effect import Mod
+from rules.model.item import Item, add_to, item_name, take_from
+from rules.model.outcome import Gained
+from rules.model.records import Store
+
+
+def slots_of(context: Context, creature: Creature) -> int:
+    usual = context.game.bag_slots if creature.slots is None else creature.slots
+    return max(0, min(limits.SLOTS, usual + creature.modifier(Mod.SLOTS)))
+
+
+def bag(creature: Creature) -> list[Item]:
+    return [item for item in creature.items if item.takes_slot]
+
+
+def owned(creature: Creature, name: str) -> Item:
+    return pick(name, creature.items, f"{creature.name} has no {{}}.", item_name)
+
+
+def spare(creature: Creature, name: str) -> Item:
+    """An item that can change hands: one from the bag rather than its twin in use."""
+    item = pick(
+        name, sorted(creature.items, key=lambda item: item.equipped), f"{creature.name} has no {{}}.", item_name
+    )
+    if item.innate:
+        raise RuleError(f"{item.name} is part of {creature.name}, and cannot change hands.")
+    return item
+
+
+def receive(context: Context, creature: Creature, item: Item) -> None:
+    if item.innate:
+        if exactly(item.name, creature.items, item_name):
+            raise RuleError(f"{creature.name} already has {item.name}.")
+        if sum(other.innate for other in creature.items) >= limits.TALENTS:
+            raise RuleError(f"A creature can have {limits.TALENTS} traits, feats and abilities at most.")
+    context.report.add(Gained(who=creature.name, thing=item.label()), creature)
+    add_to(creature.items, item)
+
+
+def part_with(context: Context, creature: Creature, item: Item, quantity: int = 1) -> Item:
+    taken = take_from(creature.items, item, quantity)
+    context.report.add(Gained(who=creature.name, thing=taken.label(), lost=True), creature)
+    return taken
+
+
+def pay(context: Context, creature: Creature, amount: int, what: str) -> None:
+    if amount > creature.coin:
+        raise RuleError(f"{what} costs {amount:,} coin, and {creature.name} has {creature.coin:,}.")
+    set_coin(context, creature, creature.coin - amount)
+
+
+def set_coin(context: Context, creature: Creature, amount: int) -> None:
+    context.report.change(creature, "coin", creature.coin, amount)
+    creature.coin = amount
+
+
+def put(store: Store, item: Item) -> None:
+    add_to(store.items, item)
+    if len(store.items) > limits.STORE_ITEMS:
+        raise RuleError(f"There is no room in {store.name}: it holds {limits.STORE_ITEMS} kinds of thing at most.")
+
+
+def spill(context: Context, creature: Creature) -> None:
+    """Whatever does not fit in the bag lands on the ground, newest first."""
+    for item in bag(creature)[slots_of(context, creature) :]:
+        dropped = take_from(creature.items, item, item.quantity)
+        add_to(context.table.ground().items, dropped)
+        context.report.note(f"{creature.name}'s bag is full: {dropped.label()} falls to the ground.")
+
+
+def drop_loot(context: Context, creature: Creature) -> None:
+    loot = [take_from(creature.items, item, item.quantity) for item in list(creature.items) if not item.innate]
+    for item in loot:
+        add_to(context.table.ground().items, item)
+    if loot:
+        context.report.note(f"{creature.name} drops {listed(item.label() for item in loot)}.")
+        context.report.offer("See the loot", ListItems(who="ground"))

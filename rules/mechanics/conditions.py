@@ -1,0 +1,87 @@
+"""Putting effects on creatures and taking them off, and what follows when one drops."""
+
+from collections.abc import Callable
+
+from rules.core.names import fold, is_named
+from rules.engine.context import Context
+from rules.engine.table import Table
+from rules.model.creature import Creature, Status
+from rules.model.effect import Effect, Trigger
+from rules.model.outcome import Gained
+
+
+def apply_effect(context: Context, creature: Creature, effect: Effect, *, from_next_turn: bool = False) -> None:
+    """Effects of one name never stack: the newest replaces the last."""
+    effect = effect.model_copy(deep=True)
+    if effect.turns and creature.acting and not from_next_turn:
+        effect.turns -= 1
+    expire(context, creature, lambda old: fold(old.name) == fold(effect.name), quietly=True)
+    creature.effects.append(effect)
+    context.report.add(Gained(who=creature.name, thing=effect_label(context.table, effect)))
+
+
+def expire(context: Context, creature: Creature, over: Callable[[Effect], bool], *, quietly: bool = False) -> bool:
+    ended = [effect for effect in creature.effects if over(effect)]
+    for effect in ended:
+        creature.effects.remove(effect)
+        if not quietly:
+            context.report.add(Gained(who=creature.name, thing=effect.name, lost=True))
+        if effect.boosted:
+            stat, before = effect.boosted
+            context.set_score(creature, stat, min(creature.current(stat), before))
+    return bool(ended)
+
+
+def expire_named(context: Context, creature: Creature, *names: str) -> bool:
+    return expire(context, creature, lambda effect: is_named(effect.name, names))
+
+
+def trigger(context: Context, creature: Creature, *events: Trigger) -> None:
+    """Use up the effects that were waiting for this. The roll's own line has already named them."""
+    expire(context, creature, lambda effect: any(event in effect.ends for event in events), quietly=True)
+
+
+def effect_label(table: Table, effect: Effect) -> str:
+    taunter = table.creatures.get(effect.taunter)
+    return f"{effect.name} by {taunter.name}" if taunter else effect.name
+
+
+def taunter_of(table: Table, creature: Creature) -> Creature | None:
+    return next((table.creatures.get(effect.taunter) for effect in creature.effects if effect.taunter), None)
+
+
+def break_holds(context: Context, creature: Creature) -> None:
+    if len(context.table.hold(creature)) > 1:
+        context.report.note(f"{creature.name} is out of the hold.")
+    for holder in [creature, *context.table.captors(creature)]:
+        holder.holding = None
+
+
+def after_resistance(context: Context, creature: Creature, amount: int, kind: str) -> int:
+    """Damage after immunity and resistance."""
+    if kind and creature.modifier(f"immune {kind}"):
+        context.report.note(f"{creature.name} is immune to {kind}.")
+        return 0
+    if kind and creature.modifier(f"resist {kind}"):
+        context.report.note(f"{creature.name} resists {kind}: half damage.", creature)
+        return amount // 2
+    return amount
+
+
+def withdraw(context: Context, creature: Creature) -> None:
+    """End whatever needs the creature to be on its feet."""
+    break_holds(context, creature)
+    for other in context.table.creatures:
+        expire(context, other, lambda effect: effect.taunter == creature.id, quietly=other.secret)
+
+
+def fall(context: Context, creature: Creature, status: Status) -> None:
+    context.report.watch(creature)
+    if creature.status == "up" or status == "dead":
+        context.pending.fallen.append(creature)
+    creature.status = status
+    withdraw(context, creature)
+
+
+def get_up(creature: Creature) -> None:
+    creature.status, creature.ko_failures, creature.hp = "up", 0, max(1, creature.hp)

@@ -1,0 +1,142 @@
+"""Choosing whom to act on, and weighing what helps or hinders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.actions.combat import Attack
+from rules.actions.fights import JoinFight
+from rules.core.action import Offer
+from rules.core.errors import RuleError
+from rules.core.names import pick
+from rules.core.text import when
+from rules.engine.context import Context
+from rules.mechanics.conditions import taunter_of
+from rules.model.creature import Creature
+from rules.model.effect import Mod
+from rules.model.item import Item, item_name
+
+
+def opponents(context: Context, actor: Creature) -> list[Creature]:
+    others = [other for other in around(context, actor) if other.foe != actor.foe]
+    return sorted(others, key=lambda other: other.status != "up")
+
+
+def friends(context: Context, actor: Creature) -> list[Creature]:
+    return [other for other in around(context, actor) if other.foe == actor.foe]
+
+
+def around(context: Context, actor: Creature) -> list[Creature]:
+    fight = context.table.fight_of(actor)
+    others = context.known(context.table.combatants(fight) if fight else None)
+    return [other for other in others if other is not actor and not other.secret]
+
+
+def aim(context: Context, actor: Creature, name: str | None, likely: Sequence[Creature] | None = None) -> Creature:
+    """The creature that `actor` acts on. With no name, the player picks among the `likely` ones."""
+    if name is not None:
+        target = context.find(name)
+    elif likely := opponents(context, actor) if likely is None else likely:
+        answers = [(f"{other.name} ({context.game.health(other)})", other.ref, other) for other in likely]
+        target = context.mention(context.choose(f"Who is {actor.name}'s target?", "target", answers))
+    else:
+        raise RuleError(f"There is nobody here for {actor.name} to do that to.")
+    if target is actor:
+        raise RuleError(f"{actor.name} needs a target other than themselves.")
+    _engage(context, actor, target)
+    return target
+
+
+def _engage(context: Context, actor: Creature, target: Creature) -> None:
+    """Nobody reaches into a fight from outside it, and whoever is dragged into one takes a place."""
+    ours, theirs = context.table.fight_of(actor), context.table.fight_of(target)
+    if theirs and ours is None and actor.kind == "character":
+        join_first = Offer("Join the fight", JoinFight(who=actor.ref, fight=theirs.id), "primary")
+        raise RuleError(f"{target.name} is in a fight that {actor.name} has not joined.", [join_first])
+    if ours and theirs and ours is not theirs:
+        raise RuleError(f"{target.name} is in a different fight.")
+    for creature in (actor, target):
+        reveal(context, creature)
+        if fight := ours or theirs:
+            context.pending.joining.append((creature, fight))
+
+
+def reveal(context: Context, creature: Creature) -> None:
+    creature.private &= creature.place == context.caller.place
+    if creature.secret:
+        creature.secret = False
+        context.report.note(f"{creature.name} appears.")
+        if fight := context.table.fight_in(context.caller.place):
+            context.pending.joining.append((creature, fight))
+
+
+@dataclass
+class Edge:
+    """The reasons for the better and the worse way to roll. They cancel, and never stack."""
+
+    helps: list[str]
+    hinders: list[str]
+
+    @property
+    def sign(self) -> int:
+        return bool(self.helps) - bool(self.hinders)
+
+    def explain(self, context: Context) -> None:
+        sides = zip(context.game.modes, (self.helps, self.hinders), strict=True)
+        if text := "; ".join(f"{mode} ({', '.join(reasons)})" for mode, reasons in sides if reasons):
+            context.report.note(f"{text[0].upper()}{text[1:]}{'' if self.sign else ': they cancel'}.")
+
+
+def declared_edge(context: Context, mode: str | None) -> Edge:
+    better, worse = context.game.modes
+    chosen = pick(mode, (better, worse, "normal"), f"{context.game.title} has no mode {{}}.") if mode else None
+    return Edge(when(chosen == better, "declared"), when(chosen == worse, "declared"))
+
+
+def action_edge(context: Context, actor: Creature, mode: str | None) -> Edge:
+    edge = declared_edge(context, mode)
+    return Edge(edge.helps + actor.because(Mod.ADVANTAGE), edge.hinders + actor.because(Mod.DISADVANTAGE))
+
+
+def attack_edge(context: Context, actor: Creature, target: Creature | None, mode: str | None) -> Edge:
+    edge = action_edge(context, actor, mode)
+    edge.hinders += actor.because(Mod.CLUMSY)
+    if target:
+        edge.helps += [f"target {cause}" for cause in target.because(Mod.EXPOSED)]
+        edge.hinders += [f"target {cause}" for cause in target.because(Mod.EVASIVE)]
+    if (taunter := taunter_of(context.table, actor)) and taunter is not target:
+        edge.hinders.append(f"taunted by {taunter.name}")
+    return edge
+
+
+def attack_target(context: Context, actor: Creature, action: Attack) -> Creature | None:
+    """A typed attack may have no target. A tapped one asks for it."""
+    if action.target is None and not context.caller.tapped:
+        reveal(context, actor)
+        return None
+    return aim(context, actor, action.target)
+
+
+def choose_weapon(context: Context, actor: Creature, name: str | None, unarmed: Item, ready: Sequence[Item]) -> Item:
+    """The weapon named. Otherwise a tap is asked to choose among those `ready`, and a command takes the first."""
+    if name is not None:
+        weapons = [item for item in actor.items if item.attacks]
+        weapons.sort(key=lambda item: item not in ready)
+        return pick(name, [*weapons, unarmed], f"{actor.name} has no weapon called {{}}.", item_name)
+    if context.caller.tapped and ready:
+        answers = {item.name: (f"{item.name} ({item.damage})", item.name, item) for item in ready}
+        return context.choose("With what?", "weapon", list(answers.values()))
+    # Nobody means to throw their only bomb by default.
+    return next((item for item in ready if not item.has("one use")), unarmed)
+
+
+def attack_verb(weapon: Item) -> str:
+    return "shoots" if weapon.ranged and not weapon.has("thrown") else "attacks"
+
+
+def offer_next_blow(context: Context, actor: Creature, target: Creature) -> None:
+    """With no fight to keep turns, the likely next step is the blow in return."""
+    if actor.turn is None and target.turn is None and not context.game.helpless(target):
+        if context.controls(target) or not target.foe:
+            context.report.offer(f"{target.name} strikes back", Attack(who=target.ref, target=actor.ref), primary=True)
+        if not context.hides_numbers(actor, public=True):
+            context.report.offer("Attack again", Attack(who=actor.ref, target=target.ref))

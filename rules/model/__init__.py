@@ -1,0 +1,1 @@
+"""What is stored and what is shown: creatures, items, records, the journal, outcomes and pages."""

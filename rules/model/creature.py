@@ -1,0 +1,135 @@
+"""Characters, allies and foes. Derived numbers are computed here, never stored."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from rules.core.names import exactly
+from rules.core.stored import Model, Record
+from rules.core.text import listed, when
+from rules.model.effect import Effect, Mod
+from rules.model.item import Cost, Item, coins, item_name
+
+Kind = Literal["character", "ally", "npc", "minion"]
+Status = Literal["up", "dying", "stable", "dead"]
+
+
+class Turn(Model):
+    """A creature's place in a fight."""
+
+    fight: int
+    initiative: int = 0
+    round: int = 0  # the last round in which its turn came up
+    phase: Literal["waiting", "acting", "ending", "done"] = "waiting"
+    spent: list[Cost] = Field(default_factory=list)
+    moved: int = 0
+    running: bool = False
+
+
+class Creature(Record):
+    name: str
+    kind: Kind
+    owner: int | None = None
+    place: int = 0  # the channel it was made in
+    group: int | None = None
+    kin: str = ""
+    tactic: str = ""
+    notes: str = ""
+    portrait: str = ""
+    secret: bool = False
+    private: bool = False  # made in a private thread, and so far known only there
+    lethal: bool = False
+    retired: bool = False
+
+    scores: dict[str, int]
+    # Points off each score until a long rest; below zero while it is boosted.
+    lost: dict[str, int] = Field(default_factory=dict)
+    hp: int
+    base_hp: int
+    armour: int = 0
+    ac: int = 10
+    speed: int = 6
+    slots: int | None = None  # None for the game's usual bag
+
+    status: Status = "up"
+    ko_failures: int = 0
+    injury: int = 0  # percent off the maximum HP
+    fed: list[str] = Field(default_factory=list)  # food or drink, if had since the last long rest
+    holding: int | None = None
+    turn: Turn | None = None
+    items: list[Item] = Field(default_factory=list)
+    effects: list[Effect] = Field(default_factory=list)
+
+    level: int = 1
+    xp: int = 0
+    points: int = 0
+    rewards: list[list[str]] = Field(default_factory=list)  # unspent level choices, each a list of alternatives
+
+    @property
+    def gone(self) -> bool:
+        return self.retired or self.status == "dead"
+
+    @property
+    def ref(self) -> str:
+        """Stands for the creature in a button, where a name might change or pass to another."""
+        return f"#{self.id}"
+
+    @property
+    def foe(self) -> bool:
+        return self.kind in ("npc", "minion")
+
+    @property
+    def acting(self) -> bool:
+        return self.turn is not None and self.turn.phase == "acting"
+
+    def active_effects(self) -> Iterator[Effect]:
+        yield from self.effects
+        for item in self.items:
+            if item.effect and item.passive and all(exactly(need, self.items, item_name) for need in item.requires):
+                yield item.effect
+
+    def modifier(self, key: str) -> int:
+        return sum(effect.modifiers.get(key, 0) for effect in self.active_effects())
+
+    def because(self, *keys: str) -> list[str]:
+        """The names of the effects that switch on any of these modifiers."""
+        return [effect.name for effect in self.active_effects() if any(key in effect.modifiers for key in keys)]
+
+    def has_condition(self, name: str) -> bool:
+        return any(effect.name == name for effect in self.effects)
+
+    def current(self, stat: str) -> int:
+        return self.scores[stat] - self.lost.get(stat, 0)
+
+    def set_current(self, stat: str, score: int) -> None:
+        self.lost = {key: lost for key, lost in (self.lost | {stat: self.scores[stat] - score}).items() if lost}
+
+    def score(self, stat: str) -> int:
+        return self.current(stat) + self.modifier(stat)
+
+    @property
+    def max_hp(self) -> int:
+        full = max(1, self.base_hp + self.modifier(Mod.HP))
+        return full - full * self.injury // 100
+
+    @property
+    def pace(self) -> int:
+        """Its speed, with whatever quickens or slows it."""
+        return self.speed + self.modifier(Mod.SPEED)
+
+    @property
+    def coin(self) -> int:
+        return sum(item.quantity for item in self.items if item.category == "coin")
+
+    @coin.setter
+    def coin(self, amount: int) -> None:
+        self.items = [item for item in self.items if item.category != "coin"] + when(amount > 0, coins(amount))
+
+
+def creature_name(creature: Creature) -> str:
+    return creature.name
+
+
+def names_of(creatures: Iterable[Creature]) -> str:
+    return listed((creature.name for creature in creatures), most=4)

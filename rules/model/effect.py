@@ -1,0 +1,121 @@
+"""Conditions, feats, potions and worn things are all an `Effect`: modifiers plus an expiry."""
+
+import re
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from rules.core import limits
+from rules.core.errors import RuleError
+from rules.core.names import fold
+from rules.core.stored import Model
+from rules.core.text import clean_name, clean_text, quoted, signed, split_list, whole_number, within
+
+
+class Mod(StrEnum):
+    """What a modifier can change, besides the stats and "resist fire" or "immune fire"."""
+
+    AC = "ac"
+    ARMOUR = "armour"
+    ATTACK = "attack"
+    DAMAGE = "damage"
+    CHECKS = "checks"
+    SAVES = "saves"
+    HP = "hp"
+    SPEED = "speed"
+    SLOTS = "slots"
+    SIGHT = "sight"
+    ADVANTAGE = "advantage"
+    DISADVANTAGE = "disadvantage"
+    CLUMSY = "disadvantage on attacks"
+    EXPOSED = "easy to hit"
+    EVASIVE = "hard to hit"
+    NO_ACTIONS = "no actions"
+    NO_MAIN = "no main action"
+    NO_MOVEMENT = "no movement"
+    QUICK = "main action as bonus"
+
+
+# These take a number, as the stats do; the others are simply on.
+_AMOUNTS = list(Mod)[: list(Mod).index(Mod.ADVANTAGE)]
+_SPELLINGS = {
+    "armor": Mod.ARMOUR,
+    "max hp": Mod.HP,
+    "enhanced": Mod.ADVANTAGE,
+    "impaired": Mod.DISADVANTAGE,
+    "a main action as a bonus": Mod.QUICK,
+    "main action as a bonus": Mod.QUICK,
+}
+
+# "action" is the next attack, check or manoeuvre; "fight" is the end of one.
+Trigger = Literal["action", "attack", "attacked", "save", "fight", "rest"]
+
+
+class Effect(Model):
+    name: str
+    modifiers: dict[str, int] = Field(default_factory=dict)
+    turns: int | None = None  # the bearer's turns yet to begin; it ends with the last
+    ends: list[Trigger] = Field(default_factory=list)
+    permanent: bool = False
+    taunter: int | None = None
+    boosted: tuple[str, int] | None = None  # a stat, and its score before the boost
+
+    @property
+    def passing(self) -> bool:
+        return self.turns is not None or bool(self.ends)
+
+
+PRONE = Effect(name="prone", modifiers={Mod.CLUMSY: 1}, ends=["rest"])
+INTIMIDATED = Effect(name="intimidated", modifiers={Mod.DISADVANTAGE: 1})
+CONDITIONS = {
+    effect.name: effect
+    for effect in (
+        PRONE,
+        INTIMIDATED,
+        *(Effect(name=name, modifiers={Mod.NO_ACTIONS: 1}) for name in ("stunned", "paralysed", "paralyzed")),
+    )
+}
+
+
+def condition(name: str) -> Effect:
+    """A named condition. One that the rules know brings its own modifiers."""
+    return CONDITIONS.get(fold(name), Effect(name=name)).model_copy(deep=True)
+
+
+def damage_type(text: str) -> str:
+    word = fold(clean_name(text))
+    return "fire" if word in ("firey", "fiery") else word
+
+
+def read_modifiers(text: str, stats: Mapping[str, str]) -> dict[str, int]:
+    """Read a list such as "str +2, resist fire, disadvantage"."""
+    modifiers: dict[str, int] = {}
+    spellings = {**_SPELLINGS, **{long: short for short, long in stats.items()}}
+    for piece in split_list(fold(clean_text(text, "modifiers", limits.LINE)).replace("−", "-")):
+        if guard := re.fullmatch(r"(resist|immune)(?:s|ant|ance)?(?: to)? (.+)", piece):
+            modifiers[f"{guard[1]} {damage_type(guard[2])}"] = 1
+            continue
+        amount = re.search(r"[+-]? ?[0-9]+", piece)
+        word = piece.replace(amount[0], "").strip(" :") if amount else piece
+        key = str(spellings.get(word, word))
+        if key not in [*stats, *Mod] or _takes_number(key) != bool(amount):
+            raise RuleError(
+                f"I cannot read the modifier {quoted(piece)}. Write them like this: "
+                "str +2, ac -1, resist fire, disadvantage. /rules modifiers lists them all."
+            )
+        modifiers[key] = whole_number(amount[0], key, -limits.SCORE, limits.SCORE) if amount else 1
+    within(len(modifiers), "The number of modifiers", 0, limits.MODIFIERS)
+    return modifiers
+
+
+def _takes_number(key: str) -> bool:
+    return key in _AMOUNTS or not (key in list(Mod) or key.startswith(("resist ", "immune ")))
+
+
+def describe_modifiers(modifiers: Mapping[str, int]) -> str:
+    return ", ".join(
+        f"{key.upper() if len(key) <= 3 else key} {signed(amount)}" if _takes_number(key) else key
+        for key, amount in modifiers.items()
+    )

@@ -1,0 +1,56 @@
+"""The dice on an item: a plain sum such as 2d6+str+1, which can be doubled or maximised."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from rules.core import limits
+from rules.core.errors import RuleError
+from rules.core.text import quoted
+from rules.dice import DiceError
+from rules.dice.exact import single_line
+from rules.dice.parser import parse
+from rules.dice.patterns import PLAIN
+from rules.dice.syntax import FAMILIAR_STATS, Constant
+
+_MOST_DICE = _MOST_SIDES = 100
+_DICE_OR_NUMBER = r"[0-9]{0,3}d[0-9]{1,3}|[0-9]{1,4}"
+_DICE = re.compile(r"([0-9]*)d([0-9]+)")
+
+
+def read_formula(text: str, what: str, stats: Collection[str]) -> str:
+    term = f"(?:{'|'.join([_DICE_OR_NUMBER, *FAMILIAR_STATS, *stats])})"
+    formula = re.sub(r"\s*([+-])\s*", r"\1", text.translate(PLAIN).strip())
+    if len(formula) > limits.NAME or not re.fullmatch(rf"{term}(?:[+-]{term})*", formula):
+        raise RuleError(f"{what.capitalize()} is dice and numbers added up, like d8 or 2d6+1, not {quoted(text)}.")
+    pools = [(int(count or 1), int(sides)) for count, sides in _DICE.findall(formula)]
+    if sum(count for count, _ in pools) > _MOST_DICE or any(sides > _MOST_SIDES for _, sides in pools):
+        raise RuleError(f"{what.capitalize()} can use {_MOST_DICE} dice of {_MOST_SIDES} sides at most.")
+    try:
+        parse(formula, dict.fromkeys(stats, 0))
+    except DiceError as error:
+        raise RuleError(str(error).partition("\n")[0]) from error
+    return formula
+
+
+def plus(formula: str, amount: int) -> str:
+    return f"{formula}{amount:+}" if amount else formula
+
+
+def doubled(formula: str) -> str:
+    """The dice twice, the modifiers once."""
+    return _DICE.sub(lambda pool: f"{2 * int(pool[1] or 1)}d{pool[2]}", formula)
+
+
+def maximised(formula: str) -> str:
+    """The same sum with each set of dice replaced by its best result."""
+    return re.sub(
+        rf"(-?){_DICE.pattern}",
+        lambda pool: f"{pool[1]}{int(pool[2] or 1) * (1 if pool[1] else int(pool[3]))}",
+        formula,
+    )
+
+
+def best_total(formula: str, stats: Mapping[str, int]) -> int:
+    best = single_line(maximised(formula), stats).expression
+    assert isinstance(best, Constant)
+    return best.value

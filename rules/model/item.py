@@ -1,0 +1,134 @@
+"""Anything a creature has: gear and coin, and also traits, feats and abilities."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.core.errors import RuleError
+from rules.core.stored import Model
+from rules.model.effect import Effect
+
+Category = Literal[
+    "weapon", "ammo", "armour", "drink", "food", "medicine", "jewellery", "illegal", "other",
+    "coin", "trait", "feat", "ability",
+]  # fmt: skip
+Part = Literal["head", "body", "arms", "legs"]
+Cost = Literal["main", "bonus", "reaction", "swap", "free"]
+Property = Literal["ranged", "thrown", "one use", "spell", "companion", "natural", "illegal"]
+
+TALENTS = ("trait", "feat", "ability")
+CONSUMED = ("drink", "food", "medicine")
+ALL_HP = "all"
+
+
+class Item(Model):
+    name: str
+    category: Category = "other"
+    quantity: int = 1
+    price: float = 0
+    text: str = ""
+    note: str = ""  # the GM's, found by examining it
+    properties: list[str] = Field(default_factory=list)
+    action: Cost | None = None  # what using or reloading it costs, if not the usual
+    equipped: bool = False
+
+    damage: str = ""
+    type: str = ""
+    attack: int = 0
+    range: int = 1
+    ammo: str = ""  # the kind that a weapon fires, or that ammo is
+    armour: int = 0
+    part: Part | None = None
+    heal: str = ""
+    cures: list[str] = Field(default_factory=list)
+    boost: str = ""
+    effect: Effect | None = None
+
+    uses: int = 0  # per rest, or shots per reload; 0 for no limit
+    used: int = 0
+    durability: int = 0  # 0 for things that never wear
+    wear: int = 0
+    rank: int = 1
+    requires: list[str] = Field(default_factory=list)
+
+    def has(self, quality: Property) -> bool:
+        return quality in self.properties
+
+    @property
+    def innate(self) -> bool:
+        """Part of its owner, so it cannot change hands."""
+        return self.category in TALENTS or self.has("natural") or self.has("spell")
+
+    @property
+    def takes_slot(self) -> bool:
+        return not (self.innate or self.category == "coin" or (self.equipped and self.category != "ammo"))
+
+    @property
+    def attacks(self) -> bool:
+        return bool(self.damage) and self.category not in ("ammo", *CONSUMED)
+
+    @property
+    def exhausted(self) -> bool:
+        return 0 < self.uses <= self.used
+
+    @property
+    def ranged(self) -> bool:
+        """Fires ammo. A polearm reaches two squares without any."""
+        far = self.range > 2 and not (self.innate or self.has("thrown") or self.has("one use"))
+        return self.attacks and (far or bool(self.ammo) or self.has("ranged"))
+
+    @property
+    def passive(self) -> bool:
+        """Whether its effect is on its owner now, with no need to use it."""
+        if self.effect is None or self.effect.passing:
+            return False
+        tool = self.category == "other" and not (self.uses or self.has("one use") or self.has("spell"))
+        return (
+            tool or self.category in ("trait", "feat") or (self.equipped and self.category in ("armour", "jewellery"))
+        )
+
+    def stacks_with(self, other: "Item") -> bool:
+        return self.name == other.name and self == other.model_copy(update={"quantity": self.quantity})
+
+    def label(self) -> str:
+        if self.category == "coin":
+            return f"{self.quantity:,} coin"
+        return self.name if self.quantity == 1 else f"{self.name} ×{self.quantity:,}"
+
+
+def item_name(item: Item) -> str:
+    return item.name
+
+
+def coins(amount: int) -> Item:
+    return Item(name="Coin", category="coin", quantity=amount)
+
+
+def add_to(pile: list[Item], item: Item) -> None:
+    if stack := next((stack for stack in pile if stack.stacks_with(item)), None):
+        stack.quantity += item.quantity
+    else:
+        pile.append(item)
+
+
+def portion(item: Item, quantity: int) -> Item:
+    """A copy of part of a stack. Refuses more than there is."""
+    if quantity > item.quantity:
+        raise RuleError(f"There is only {item.label()}, not {quantity:,}.")
+    return item.model_copy(update={"quantity": quantity, "equipped": False}, deep=True)
+
+
+def take_from(pile: list[Item], item: Item, quantity: int) -> Item:
+    """Split `quantity` off a stack, which leaves the pile when it is empty."""
+    taken = portion(item, quantity)
+    item.quantity -= quantity
+    pile[:] = [stack for stack in pile if stack.quantity]
+    return taken
+
+
+def single_out(pile: list[Item], item: Item) -> Item:
+    """One of a stack, left in the pile by itself so that it can change alone."""
+    if item.quantity > 1:
+        item = take_from(pile, item, 1)
+        pile.append(item)
+    return item

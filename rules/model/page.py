@@ -1,0 +1,60 @@
+"""Something to look at, such as a sheet or the board. Like an outcome, it is plain text."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.core.action import Offer
+
+
+@dataclass(frozen=True)
+class Token:
+    name: str
+    square: tuple[int, int]
+    side: Literal["party", "foe"]
+    health: float
+    down: bool
+    acting: bool
+
+
+@dataclass(frozen=True)
+class MapPicture:
+    rows: Sequence[str]
+    tokens: Sequence[Token]
+    last_move: Sequence[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class WebPicture:
+    """Arrows of (who, towards, level, warmth), where warmth runs from −2 to 2."""
+
+    arrows: Sequence[tuple[str, str, str, int]]
+    gangs: Collection[str]
+
+
+@dataclass(frozen=True)
+class ChartPicture:
+    """Bars of (label, chance, highlighted)."""
+
+    bars: Sequence[tuple[str, float, bool]]
+    expected: float | None = None
+
+
+Picture = MapPicture | WebPicture | ChartPicture
+
+
+@dataclass
+class Page:
+    title: str
+    lines: list[str] = field(default_factory=list)
+    sections: dict[str, list[str]] = field(default_factory=dict)
+    offers: list[Offer] = field(default_factory=list)
+    portrait: str = ""
+    picture: Picture | None = None
+    public: bool = False
+    menu: bool = False  # only a step on the way to an action, and cleared once that is taken
+
+
+def bar(value: int, most: int) -> str:
+    filled = -(-10 * value // most)
+    return "▰" * filled + "▱" * (10 - filled)

@@ -1,0 +1,104 @@
+"""What a campaign stores besides its creatures."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.core.stored import Model, Record
+from rules.model.item import Item
+
+
+class Campaign(Record):
+    name: str
+    ruleset: str
+    open: bool = False  # the table that covers a whole server
+    gms: list[int] = Field(default_factory=list)
+    foe: str = ""
+    settings: dict[str, str] = Field(default_factory=dict)
+
+
+class Member(Record):
+    """A person at the table. The id is their user id."""
+
+    active: int | None = None
+    rolled: int = 0
+    away: bool = False
+
+
+class Fight(Record):
+    place: int
+    parent: int | None = None
+    private: bool = False
+    style: str
+    foes_first: bool = False
+    order: list[int] = Field(default_factory=list)
+    round: int = 1
+    opened: int = 0  # the entry that last handed the turn over; turn buttons carry it
+    stalled: bool = False
+
+
+class Choice(Model):
+    label: str
+    action: str | None = None  # packed; None just closes the request
+    user: int | None = None  # whose answer it is, when not the request's usual audience
+
+
+class Request(Record):
+    """Something that waits for a tap. It never holds up other play."""
+
+    prompt: str
+    choices: list[Choice]
+    place: int
+    parent: int | None = None
+    for_gm: bool = False
+    each: bool = False  # every choice is to be taken once, instead of one in all
+    taken: list[int] = Field(default_factory=list)
+
+
+class Store(Record):
+    """A pile of items that no creature carries."""
+
+    name: str
+    kind: Literal["ground", "chest", "shop"]
+    items: list[Item] = Field(default_factory=list)
+    open: bool = True
+    prices: int = 100  # percent of each item's list price
+
+
+class Catalogue(Record):
+    items: list[Item] = Field(default_factory=list)
+
+
+class Party(Record):
+    """One end of a relationship: a creature, or just a name."""
+
+    name: str
+    gang: bool = False
+    creature: int | None = None
+
+
+class Shift(Model):
+    entry: int
+    level: str
+    reason: str = ""
+
+
+class Relation(Record):
+    """How `who` sees `towards`. The last shift is the present level."""
+
+    who: int
+    towards: int
+    history: list[Shift]
+
+
+class BattleMap(Record):
+    place: int
+    rows: list[str]
+    tokens: dict[int, tuple[int, int]] = Field(default_factory=dict)
+    last_move: list[tuple[int, int]] = Field(default_factory=list)
+
+
+class UndoMark(Record):
+    """Marks the entry with this id as undone. Being a record, the mark can be undone in its turn."""
+
+    by: int

@@ -1,0 +1,27 @@
+"""What each audience may see of an outcome. A foe's numbers are hidden here and nowhere else."""
+
+from dataclasses import dataclass
+
+from rules.model.outcome import Outcome, Rolled
+
+
+@dataclass(frozen=True)
+class Sight:
+    veiled: bool = False
+    private: bool = False
+
+
+def as_seen(outcome: Outcome, sight: Sight) -> Outcome:
+    shown = {"always": True, "numbers": not sight.veiled, "words": sight.veiled, "private": sight.private}
+    events = [event for event in outcome.events if shown[event.shown]]
+    return outcome.model_copy(
+        update={"events": [_veil(e) if sight.veiled and isinstance(e, Rolled) else e for e in events]}
+    )
+
+
+def _veil(roll: Rolled) -> Rolled:
+    """A foe's roll keeps its verdict or, if it has none, its total."""
+    hidden: dict[str, object] = {"against": ""} if roll.against_foe else {}
+    if roll.by_foe:
+        hidden |= {"working": "", "total": 0} if roll.verdict else {"working": str(roll.total)}
+    return roll.model_copy(update=hidden)

@@ -1,0 +1,216 @@
+"""The real `alarum run` process, over a socket, while things go wrong."""
+
+import asyncio
+import itertools
+import os
+import random
+import re
+import resource
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from rules.core.names import exactly
+from rules.model.creature import creature_name
+from rules.model.journal import Entry
+from storage.backups import check
+from storage.campaigns import load_table
+from storage.schema import connect, transaction
+from tests.loopback import TOKEN, Loopback, bot_environment
+
+KILLS = int(os.environ.get("KILLS", "3"))
+FULL_HP = 9_999
+
+
+@pytest.fixture
+async def discord_api():
+    async with Loopback(guilds=1) as api:
+        yield api
+
+
+@pytest.fixture
+async def process(discord_api, tmp_path):
+    async with discord_api.bot(tmp_path, ALARUM_LOG_LEVEL="debug") as process:
+        await discord_api.ask("character create", name="Ada", kin="manling")
+        await discord_api.ask("monster", name="Wall", str=10, hp=FULL_HP)
+        yield process
+
+
+def stored(folder):
+    """The attacks in the journal by interaction, and the HP that the monster has left."""
+    with closing(connect(folder / "alarum.db", read_only=True)) as db, transaction(db, "BEGIN"):
+        entries = {
+            key: Entry.model_validate_json(entry) for key, entry in db.execute("SELECT interaction, entry FROM journal")
+        }
+        attacks = {key: entry.rolls[0].total for key, entry in entries.items() if entry.action.startswith("Attack")}
+        return attacks, exactly("Wall", load_table(db, 1).creatures, creature_name).hp
+
+
+def damage_in(call):
+    return int(re.search(r"Unarmed d4 \((\d)\)", call.text)[1])
+
+
+ATTACK = {"target": "Wall", "weapon": "Unarmed"}
+
+
+async def test_after_sigkill_every_acknowledged_action_is_there_and_none_is_half_applied(
+    discord_api, process, tmp_path
+):
+    process.kill()
+    await process.wait()
+    rng, ids, acknowledged = random.Random(1), itertools.count(1), {}
+
+    async def keep_attacking():
+        for key in ids:
+            acknowledged[key] = damage_in(await discord_api.ask("attack", interaction=key, **ATTACK))
+
+    for _ in range(KILLS):
+        async with discord_api.bot(tmp_path) as bot:
+            await discord_api.ask("r", dice="d6")
+            players = [asyncio.create_task(keep_attacking()) for _ in range(4)]
+            await asyncio.sleep(rng.uniform(0.02, 0.12))
+            bot.kill()
+        for player in players:
+            player.cancel()
+        await asyncio.gather(*players, return_exceptions=True)
+        attacks, hp = stored(tmp_path)
+        assert acknowledged.items() <= attacks.items()
+        assert hp == FULL_HP - sum(attacks.values())
+    assert acknowledged
+    assert "sound" in check(tmp_path / "alarum.db")
+
+
+async def test_200_simultaneous_attacks_add_up_and_a_repeated_one_acts_once(discord_api, process, tmp_path):
+    answers = [await discord_api.send("attack", interaction=key, **ATTACK) for key in range(1, 201)]
+    await discord_api.send("attack", interaction=1000, **ATTACK)
+    answers.append(await discord_api.send("attack", interaction=1000, **ATTACK))
+    told = []
+    async with asyncio.timeout(30):
+        while len(told) < 201:  # on a slow machine some are deferred, and told in a follow-up
+            if "Unarmed" in (call := await discord_api.calls.get()).text:
+                told.append(damage_in(call))
+    await discord_api.ask("r", dice="d6")
+    attacks, hp = stored(tmp_path)
+    assert (len(attacks), hp) == (201, FULL_HP - sum(told))
+
+
+async def test_a_committed_roll_is_told_once_whatever_discord_answers(discord_api, process, tmp_path):
+    discord_api.faults["callback"] += [(429, 0), (500, 0)]
+    told = [damage_in(await discord_api.ask("attack", **ATTACK))]
+
+    discord_api.faults["callback"].append((404, 10062))  # the interaction has expired
+    await discord_api.send("attack", **ATTACK)
+    told.append(damage_in(await discord_api.next_call("channel")))
+
+    discord_api.faults["callback"].append((404, 10062))
+    discord_api.faults["channel"].append((403, 50013))  # and embeds are not allowed
+    await discord_api.send("attack", **ATTACK)
+    as_text = await discord_api.next_call("channel")
+    told.append(damage_in(as_text))
+    assert not as_text.data.get("embeds")
+    assert list(stored(tmp_path)[0].values()) == told
+
+    for faults in ([(403, 50013)] * 2, [(404, 10003)]):  # Send Messages is missing, or the channel is deleted
+        discord_api.faults["callback"].append((404, 10062))
+        discord_api.faults["channel"] += faults
+        await discord_api.send("attack", **ATTACK)
+        while discord_api.faults["channel"]:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    assert "#7 Ada attacks Wall" in (await discord_api.ask("log")).text
+    assert (tmp_path / "bot.log").read_text().count("could not be posted anywhere") == 2
+
+
+async def test_a_refused_attachment_is_sent_again_as_text(discord_api, process):
+    assert (await discord_api.ask("map set", layout="3x3")).data["attachments"]
+    discord_api.faults["callback"].append((403, 50013))
+    assert "Wall on C2" in (await discord_api.ask("map show")).text
+
+
+async def test_a_dropped_gateway_is_resumed(discord_api, process):
+    discord_api.connected.clear()
+    await discord_api.socket.close(code=4000)
+    await asyncio.wait_for(discord_api.connected.wait(), 20)
+    assert 1 <= damage_in(await discord_api.ask("attack", **ATTACK)) <= 4
+    assert (discord_api.resumes, discord_api.logins) == (1, 1)
+
+
+async def test_a_locked_database_defers_privately_and_then_tells_the_right_audience(discord_api, process, tmp_path):
+    with closing(connect(tmp_path / "alarum.db")) as db, transaction(db):
+        answers = [await discord_api.send("attack", **ATTACK), await discord_api.send("attack", target="Nobody")]
+        deferrals = await asyncio.gather(*answers)
+    assert [(call.body["type"], call.private) for call in deferrals] == [(5, True)] * 2
+    calls = [await asyncio.wait_for(discord_api.calls.get(), 10) for _ in range(7)][4:]
+    assert {(call.way, call.private) for call in calls if "Unarmed" in call.text} == {("followup", False)}
+    assert {call.way for call in calls if "Nobody" in call.text} == {"edit"}
+
+
+async def test_a_database_that_stays_locked_gets_an_apology(discord_api, process, tmp_path):
+    with closing(connect(tmp_path / "alarum.db")) as db, transaction(db):
+        await discord_api.ask("attack", **ATTACK)
+        assert "nothing was changed" in (await discord_api.next_call("edit")).text
+    assert stored(tmp_path) == ({}, FULL_HP)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux, to limit another process's files")
+async def test_a_full_disk_changes_nothing_and_play_resumes_when_there_is_room(discord_api, process, tmp_path):
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
+    refused = await discord_api.ask("attack", **ATTACK)
+    assert refused.private
+    assert "cannot use my database" in refused.text
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    dealt = damage_in(await discord_api.ask("attack", **ATTACK))
+    assert stored(tmp_path)[1] == FULL_HP - dealt
+
+
+async def alarum(folder, *command, **environment):
+    process = await asyncio.create_subprocess_exec(
+        *command,
+        cwd=folder,
+        env=bot_environment(folder, **environment),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    output, _ = await asyncio.wait_for(process.communicate(), 30)
+    return process.returncode, output.decode().strip()
+
+
+CLI = sys.executable, "-c", "from bot.process.cli import main; main()"
+
+
+async def test_a_running_bot_is_healthy_alone_and_backed_up_then_stops_cleanly(discord_api, process, tmp_path):
+    await discord_api.ask("r", dice="d6 # a private thought")
+    code, said = await alarum(tmp_path, *discord_api.command_line("alarum"))
+    assert (code, said.startswith("Another Alarum is running")) == (1, True)
+    assert await alarum(tmp_path, *CLI, "backup", "copy.db") == (0, "Backed up to copy.db.")
+    assert await alarum(tmp_path, *CLI, "check", "copy.db") == (0, "copy.db is sound: 1 campaign, and a journal of 3.")
+    async with asyncio.timeout(20):
+        while await alarum(tmp_path, *CLI, "health") != (0, "Healthy."):
+            pass
+    process.terminate()
+    assert await process.wait() == 0
+    assert (await alarum(tmp_path, *CLI, "health"))[0] == 1
+    assert (await alarum(tmp_path, *CLI, "restore", "copy.db"))[1].startswith("Restored copy.db.")
+    log = (tmp_path / "bot.log").read_text()
+    assert re.search(
+        r"authorize\?client_id=900.*permissions=275414895616\n.*Ready in 1 servers.*Stopped", log, re.DOTALL
+    )
+    assert not re.search(f"{TOKEN}|interaction.secret|private thought|Ada|Traceback", log)
+    assert len(list((tmp_path / "backups").glob("*daily*"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("environment", "sentence"),
+    [
+        ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": "wrong"}, "Discord refused DISCORD_TOKEN"),
+        ({"ALARUM_BACKUPS": "many"}, "ALARUM_BACKUPS is wrong"),
+        ({"ALARUM_DATABASE": "notes.txt"}, "notes.txt is damaged or is not a database"),
+    ],
+)
+async def test_a_start_up_fault_is_one_sentence(discord_api, tmp_path, environment, sentence):
+    (tmp_path / "notes.txt").write_text("Some notes. " * 50)
+    code, said = await alarum(tmp_path, *discord_api.command_line("alarum"), **environment)
+    assert (code, said.startswith(sentence), said.count("\n")) == (1, True, 0), said
+    assert discord_api.logins <= 1
