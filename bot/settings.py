@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, HttpUrl, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 __all__ = ["Settings"]
@@ -26,6 +26,9 @@ class Settings(BaseSettings):
     backups: int = Field(7, ge=0, le=365)
     grace_days: int = Field(30, ge=1, le=365)
     commands_per_minute: int = Field(300, ge=1)
+    workers: int = Field(3, ge=2, le=32)
+    worker_memory_mb: int = Field(512, ge=200)
+    privacy_url: HttpUrl | None = None
 
     @field_validator("log_level", mode="before")
     @classmethod

@@ -10,21 +10,31 @@ from weakref import WeakValueDictionary
 
 import aiosqlite
 
-from storage.schema import connect, open_migrated, transaction
+from storage.group_commit import GroupCommit
+from storage.schema import BUSY_MILLISECONDS, connect, open_migrated, transaction
+from storage.timeline import Timeline
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
+_JOBS_PER_SERVER = 4
+_CHECKPOINT_PAUSE = 0.25
 
 
-class _Connection(aiosqlite.Connection):
+class ThreadedConnection(aiosqlite.Connection):
     """Runs a whole transaction as one job on the connection's thread.
 
     So no other coroutine can get between its statements, and cancelling the caller cannot leave it open.
+    Only this class uses aiosqlite's protected members.
     """
 
     def __init__(self, connector: Callable[[], sqlite3.Connection]) -> None:
         super().__init__(connector, iter_chunk_size=64)
         self._thread.daemon = True  # a bot that was never closed must not keep its process alive
+        self._turns: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+
+    def turn_of(self, guild: int) -> asyncio.Semaphore:
+        """Each server has only a few jobs at a time in the queue, so a busy one waits for itself alone."""
+        return self._turns.setdefault(guild, asyncio.Semaphore(_JOBS_PER_SERVER))
 
     async def run(self, job: Job[T]) -> T:
         result: T = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
@@ -33,49 +43,64 @@ class _Connection(aiosqlite.Connection):
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self._writer = _Connection(partial(open_migrated, path))
-        self._quick = _Connection(partial(connect, path, read_only=True))
-        self._slow = _Connection(partial(connect, path, read_only=True))
-        self._queues: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
+        self.timeline = Timeline()
+        self.log_holds_erased_data = True  # for all that is known, until it has once been emptied
+        self._writes = GroupCommit(self.timeline)
+        self._writer = ThreadedConnection(partial(open_migrated, path))
+        self._quick = ThreadedConnection(partial(connect, path, read_only=True))
+        self._slow = ThreadedConnection(partial(connect, path, read_only=True))
 
     async def open(self) -> None:
         for connection in (self._writer, self._quick, self._slow):
             await connection
+        await self.transact(self.timeline.begin_run)
 
     async def close(self) -> None:
         for connection in (self._slow, self._quick, self._writer):
             await connection.close()
 
     async def transact(self, job: Job[T], guild: int = 0) -> T:
-        """Run `job` in one transaction, which is on disk when this returns."""
-        return await self._run(self._writer, guild, partial(_within, "BEGIN IMMEDIATE", job))
+        """Run `job` whole or not at all. It is on disk when this returns."""
+        return await self._write(job, guild, durable=True)
 
     async def transact_unsynced(self, job: Job[T], guild: int = 0) -> T:
         """A transaction that need not wait for the disk, since a power cut that lost it would cost only a link."""
+        return await self._write(job, guild, durable=False)
 
-        def unsynced(db: sqlite3.Connection) -> T:
-            db.execute("PRAGMA synchronous = NORMAL")
-            try:
-                return _within("BEGIN IMMEDIATE", job, db)
-            finally:
-                db.execute("PRAGMA synchronous = FULL")
-
-        return await self._run(self._writer, guild, unsynced)
+    async def _write(self, job: Job[T], guild: int, *, durable: bool) -> T:
+        async with self._writer.turn_of(guild):
+            return await self._writer.run(self._writes.submit(job, durable=durable))
 
     async def read(self, job: Job[T], guild: int = 0, *, slow: bool = False) -> T:
         """Slow reads have a connection of their own, so that autocomplete never waits behind them."""
-        return await self._run(self._slow if slow else self._quick, guild, partial(_within, "BEGIN", job))
+        connection = self._slow if slow else self._quick
+        async with connection.turn_of(guild):
+            return await connection.run(partial(_read, job))
 
-    async def flush(self) -> None:
-        """Empty the write-ahead log, which would otherwise keep copies of what has been erased."""
-        await self._writer.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+    async def empty_log(self, patience: float = 0) -> bool:
+        """Empty the write-ahead log, which keeps copies of what has been erased. False if a reader outlasts `patience`.
 
-    async def _run(self, connection: _Connection, guild: int, job: Job[T]) -> T:
-        # Each server has one job at a time in a connection's queue, so a busy one waits for itself alone.
-        async with self._queues.setdefault((id(connection), guild), asyncio.Lock()):
-            return await connection.run(job)
+        Waiting for that reader on the writer's thread would stop all play, so the waiting is done here.
+        """
+        self.log_holds_erased_data = True
+        while not await self._writer.run(_try_to_empty_log):
+            patience -= _CHECKPOINT_PAUSE
+            if patience < 0:
+                return False
+            await asyncio.sleep(_CHECKPOINT_PAUSE)
+        self.log_holds_erased_data = False
+        return True
 
 
-def _within(begin: str, job: Job[T], db: sqlite3.Connection) -> T:
-    with transaction(db, begin):
+def _read(job: Job[T], db: sqlite3.Connection) -> T:
+    with transaction(db, "BEGIN"):
         return job(db)
+
+
+def _try_to_empty_log(db: sqlite3.Connection) -> bool:
+    db.execute("PRAGMA busy_timeout = 25")  # long enough for a quick read to end
+    try:
+        blocked, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {BUSY_MILLISECONDS}")
+    return not blocked

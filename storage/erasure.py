@@ -1,120 +1,148 @@
-"""Erasing a member: their records, their entries, and their traces in other people's."""
+"""Erasing a member from a campaign, in steps short enough that other tables play on meanwhile.
+
+What their traces are found from goes last, so an erasure that is cut short can simply be run again.
+"""
 
 import json
-import re
 import sqlite3
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from rules.actions.campaign import Forget
+from rules.core.stored import Record
 from rules.core.wire import unpack
 from rules.dice import Dice
+from rules.engine.repository import Repository
 from rules.engine.seat import Caller
 from rules.engine.table import Table
 from rules.model.journal import Entry
 from rules.model.outcome import Outcome
 from storage.campaigns import address_of, load_table
+from storage.history import rewrite_entry
 from storage.ledger import Receipt, Recorded, record_in
 from storage.privacy import characters_of
 from storage.source import StoredSource
+from storage.traces import Inseparable, Traces
 
-_SOMEONE = "someone"
+ENTRIES_PER_STEP = 50
 _ERASED = "Erased at a member's request"
-# What the bot itself wrote. Other members' own words, in `say` and `speech`, are left alone.
-_WORDING = ("headline", "text", "who", "label", "thing", "before", "after", "what", "working")
-
-
-def forget_outside_campaigns(db: sqlite3.Connection, guild: int, user: int) -> None:
-    for table in ("macros", "buttons"):
-        db.execute(f"DELETE FROM {table} WHERE user = ? AND ? IN (guild, 0)", (user, guild))
-
-
-def forget_in_campaign(db: sqlite3.Connection, campaign: int, user: int, dice: Dice, now: int) -> tuple[int, Recorded]:
-    """Gives the server, and the entry that took the member's characters out of play."""
-    server, home = address_of(db, campaign)
-    recorded = record_in(db, campaign, Caller(user, home or 0), Forget(), dice, Receipt(now))
-    traces = _find_traces(db, campaign, user)
-    _erase_entries(db, campaign, traces)
-    _erase_records(db, campaign, traces, recorded.played.entry.number)
-    return server, recorded
 
 
 @dataclass(frozen=True)
-class _Traces:
-    user: int
-    creatures: set[int]
-    entries: set[int]
-    names: re.Pattern[str]
-    needles: list[str]  # text that any stored entry with a trace in it contains
+class Erasure:
+    campaign: int
+    traces: Traces
+    marked: list[int]  # other people's entries with a trace in them
+    renamings: list[int]  # those that old names are found from
+    read_up_to: int
 
 
-def _find_traces(db: sqlite3.Connection, campaign: int, user: int) -> _Traces:
+def leave_campaign(db: sqlite3.Connection, campaign: int, user: int, dice: Dice, now: int) -> tuple[int, Recorded]:
+    """Gives the server, and the entry that took the member's characters out of play."""
+    server, home = address_of(db, campaign)
+    return server, record_in(db, campaign, Caller(user, home or 0), Forget(), dice, Receipt(now))
+
+
+def plan_erasure(db: sqlite3.Connection, campaign: int, user: int) -> Erasure:
+    """Reads the whole journal, and writes nothing."""
     characters = characters_of(db, campaign, user)
-    ids, names = {each.id for each in characters}, {each.name for each in characters}
-    renamings = "SELECT entry FROM journal WHERE campaign = ? AND instr(entry, '[[\"name\"],')"
-    for [stored] in db.execute(renamings, (campaign,)):
-        for change in Entry.model_validate_json(stored).changes:
-            if change.kind == "creature" and change.id in ids:
-                names |= {str(step[1]) for step in change.undo if len(step) == 2 and step[0] == ["name"]}
+    creatures, names = frozenset(each.id for each in characters), {each.name for each in characters}
+    own, renamings = set(), []
+    for entry in _entries(db, campaign, after=0):
+        old_names = set(_old_names(entry, creatures))
+        names |= old_names
+        if entry.user == user:
+            own.add(entry.number)
+        elif old_names:
+            renamings.append(entry.number)
     names -= {creature.name for creature in load_table(db, campaign).creatures}  # now someone else's
-    pattern = "|".join(rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(names, key=len, reverse=True))
-    needles = [str(user), '"kind":"strike"', '"kind":"request"', '"action":"Reveal', '"action":"AskUndo']
-    needles += [json.dumps(name, ensure_ascii=False)[1:-1] for name in names]
-    own = db.execute("SELECT number FROM journal WHERE campaign = ? AND user = ?", (campaign, user))
-    return _Traces(user, ids, {number for [number] in own}, re.compile(pattern or "(?!)"), needles)
+    traces = Traces(user, creatures, frozenset(own), frozenset(names))
+    others = (entry for entry in _entries(db, campaign, after=0) if entry.user != user)
+    marked = [entry.number for entry in others if entry.number not in renamings and _scrubbed(entry, traces)]
+    return Erasure(campaign, traces, marked, renamings, StoredSource(db, campaign).last_number())
 
 
-def _erase_entries(db: sqlite3.Connection, campaign: int, traces: _Traces) -> None:
-    """A touched entry is sealed: its action and patches go, since they can hold anything that a record held."""
-    db.execute(
-        """UPDATE journal SET user = 0, interaction = NULL, tap = NULL, entry = json_object(
-               'number', number, 'user', 0, 'place', place, 'action', ?, 'sealed', json('true'),
-               'outcome', json_object('headline', ?, 'audience', audience))
-           WHERE campaign = ? AND user = ?""",
-        (Forget().pack(), _ERASED, campaign, traces.user),
-    )
-    suspects = db.execute(
-        "SELECT entry FROM journal WHERE campaign = ? AND user != 0 "
-        "AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(entry, value))",
-        (campaign, json.dumps(traces.needles)),
-    )
-    scrubbed = filter(None, (_scrubbed(stored, traces) for [stored] in suspects))
-    rewritten = [(entry.stored(), campaign, entry.number) for entry in scrubbed]
-    db.executemany("UPDATE journal SET entry = ? WHERE campaign = ? AND number = ?", rewritten)
+def _entries(db: sqlite3.Connection, campaign: int, after: int) -> Iterator[Entry]:
+    found = db.execute("SELECT entry FROM journal WHERE campaign = ? AND number > ? ORDER BY number", (campaign, after))
+    return (Entry.model_validate_json(stored) for [stored] in found)
 
 
-def _scrubbed(stored: str, traces: _Traces) -> Entry | None:
-    entry = Entry.model_validate_json(stored)
-    repeated = {
-        change.was if change.kind == "request" else change.id
-        for change in entry.changes
-        if change.kind in ("strike", "request")
-    }
-    action = unpack(entry.action)
-    repeated.add(getattr(action, "entry", 0))
-    outcome = Outcome.model_validate(_anonymous(entry.outcome.model_dump(), traces.names))
-    behind_it = entry.model_dump_json(include={"changes", "rolls"}) + action.but(say=None).stored()
-    if repeated & traces.entries or str(traces.user) in entry.action:  # it quotes them, or is about them
-        outcome = Outcome(headline=_ERASED, audience=entry.outcome.audience)
-    elif outcome == entry.outcome and not traces.names.search(behind_it) and str(traces.user) not in stored:
+def _old_names(entry: Entry, creatures: frozenset[int]) -> Iterator[str]:
+    for change in entry.changes:
+        if change.kind == "creature" and change.id in creatures:
+            for path, *old in change.undo:
+                if old and path == ["name"]:
+                    yield str(old[0])
+                elif old and not path and isinstance(old[0], dict):  # the whole creature, whose making was undone
+                    yield str(old[0]["name"])
+
+
+def scrub_entries(db: sqlite3.Connection, erasure: Erasure, numbers: Iterable[int]) -> None:
+    source = StoredSource(db, erasure.campaign)
+    for entry in filter(None, map(source.entry, numbers)):
+        if scrubbed := _scrubbed(entry, erasure.traces):
+            rewrite_entry(db, erasure.campaign, scrubbed)
+
+
+def _scrubbed(entry: Entry, traces: Traces) -> Entry | None:
+    """Another member's entry without the traces, or None if it has none.
+
+    It is sealed: only its outcome is kept, since its action and patches can hold anything that a record held.
+    """
+    action = unpack(entry.action).but(say=None)
+    if _repeats(entry) & traces.entries or traces.of_user_alone.found_in(action):
+        return _sealed(entry, Outcome(headline=_ERASED, audience=entry.outcome.audience))
+    behind_it = [action, *(value for name, value in entry if name not in ("action", "outcome"))]
+    if not traces.found_in([entry.outcome, behind_it]):
         return None
-    return entry.model_copy(
-        update={"outcome": outcome, "action": Forget().pack(), "rolls": [], "changes": [], "sealed": True}
+    outcome = traces.removed_from(entry.outcome)
+    return _sealed(entry, outcome) if outcome != entry.outcome or traces.found_in(behind_it) else None
+
+
+def _repeats(entry: Entry) -> set[int]:
+    """The entries that this one undoes, answers or names, and so may quote."""
+    undone = {change.id for change in entry.changes if change.kind == "strike"}
+    answered = {change.was for change in entry.changes if change.kind == "request"}
+    return undone | answered | {getattr(unpack(entry.action), "entry", None) or 0}
+
+
+def _sealed(entry: Entry, outcome: Outcome) -> Entry:
+    """Built afresh, so that it keeps only what is named here."""
+    return Entry(
+        number=entry.number,
+        user=entry.user,
+        place=entry.place,
+        by_gm=entry.by_gm,
+        action=Forget().pack(),
+        creatures=entry.creatures,
+        d20s=entry.d20s,
+        outcome=outcome,
+        sealed=True,
     )
 
 
-def _anonymous(value: Any, names: re.Pattern[str], key: str = "") -> Any:
-    if isinstance(value, dict) and key != "speech":
-        return {name: _anonymous(inner, names, name) for name, inner in value.items()}
-    if isinstance(value, list):
-        return [_anonymous(inner, names) for inner in value]
-    return names.sub(_SOMEONE, value) if key in _WORDING else value
-
-
-def _erase_records(db: sqlite3.Connection, campaign: int, traces: _Traces, sealed_entry: int) -> None:
+def erase_records(db: sqlite3.Connection, erasure: Erasure, sealed_entry: int) -> None:
     """The changes take a sealed entry's number as their version, so no undo can reach back through them."""
+    campaign, traces = erasure.campaign, erasure.traces
     source = StoredSource(db, campaign)
+    scrub_entries(db, erasure, [*erasure.renamings, *range(erasure.read_up_to + 1, source.last_number() + 1)])
     table = Table(source, sealed_entry)
+    _remove_what_is_theirs(table, traces)
+    for kind, record_id in db.execute(
+        "SELECT kind, id FROM records WHERE campaign = ? AND data NOT NULL AND kind != 'strike'", (campaign,)
+    ):
+        _scrub_record(table.repositories[kind], record_id, traces)
+    source.save((change.kind, row) for change, row in table.changes())
+    db.execute("DELETE FROM records WHERE campaign = ? AND id = ? AND data IS NULL", (campaign, traces.user))
+    db.execute("DELETE FROM portraits WHERE campaign = ? AND user = ?", (campaign, traces.user))
+    for digest, action in db.execute("SELECT digest, action FROM buttons WHERE campaign = ?", (campaign,)).fetchall():
+        if traces.found_in(unpack(action)):
+            db.execute("DELETE FROM buttons WHERE digest = ?", (digest,))
+
+
+def _remove_what_is_theirs(table: Table, traces: Traces) -> None:
+    if member := table.members.get(traces.user):
+        table.members.remove(member)
     for creature in filter(None, map(table.creatures.get, traces.creatures)):
         table.creatures.remove(creature)
     parties = {party.id: party for party in table.parties if party.creature in traces.creatures}
@@ -124,13 +152,33 @@ def _erase_records(db: sqlite3.Connection, campaign: int, traces: _Traces, seale
         if relation.who in parties or relation.towards in parties:
             table.relations.remove(relation)
         for shift in relation.history:
-            shift.reason = "" if shift.entry in traces.entries else traces.names.sub(_SOMEONE, shift.reason)
-    for request in table.requests:
-        if table.requests.version(request.id) in traces.entries or traces.names.search(request.stored()):
+            if shift.entry in traces.entries:
+                shift.reason = ""
+    for request in table.requests:  # reworded, its packed actions would no longer mean what was asked
+        if table.requests.version(request.id) in traces.entries or traces.found_in(request):
             table.requests.remove(request)
-    source.save((change.kind, row) for change, row in table.changes())
-    db.execute("DELETE FROM records WHERE campaign = ? AND kind = 'member' AND id = ?", (campaign, traces.user))
-    db.execute("DELETE FROM portraits WHERE campaign = ? AND user = ?", (campaign, traces.user))
-    for digest, action in db.execute("SELECT digest, action FROM buttons WHERE campaign = ?", (campaign,)).fetchall():
-        if traces.names.search(action):
-            db.execute("DELETE FROM buttons WHERE digest = ?", (digest,))
+
+
+def _scrub_record(repository: Repository[Record], record_id: int, traces: Traces) -> None:
+    record = repository.get(record_id)
+    if record and traces.found_in(record):
+        try:
+            repository.add(traces.removed_from(record))
+        except Inseparable:
+            repository.remove(record)
+
+
+def blank_entries(db: sqlite3.Connection, campaign: int, numbers: Iterable[int]) -> None:
+    """The member's own entries keep only their place in the numbering."""
+    db.execute(
+        """UPDATE journal SET user = 0, interaction = NULL, tap = NULL, entry = json_object(
+               'number', number, 'user', 0, 'place', place, 'action', ?, 'sealed', json('true'),
+               'outcome', json_object('headline', ?, 'audience', audience))
+           WHERE campaign = ? AND number IN (SELECT value FROM json_each(?))""",
+        (Forget().pack(), _ERASED, campaign, json.dumps(list(numbers))),
+    )
+
+
+def forget_outside_campaigns(db: sqlite3.Connection, guild: int, user: int) -> None:
+    for table in ("macros", "buttons", "vacated"):
+        db.execute(f"DELETE FROM {table} WHERE user = ? AND ? IN (guild, 0)", (user, guild))

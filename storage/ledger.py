@@ -51,7 +51,8 @@ def record(
     require_same_campaign(receipt.campaign, campaign)
     campaign = campaign or create_campaign(db, where.guild, None, OPEN_TABLE)
     db.execute(
-        "INSERT OR IGNORE INTO places VALUES (?, ?, ?, ?)", (campaign, where.channel, where.parent, where.private)
+        "INSERT OR IGNORE INTO places (campaign, id, parent, private) VALUES (?, ?, ?, ?)",
+        (campaign, where.channel, where.parent, where.private),
     )
     return record_in(db, campaign, caller, action, dice, receipt)
 

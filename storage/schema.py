@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"Alrm", "big")
+BUSY_MILLISECONDS = 5_000
 MIGRATIONS = [
     script.read_text("utf-8")
     for script in sorted(files("storage").joinpath("migrations").iterdir(), key=lambda script: script.name)
@@ -19,10 +20,11 @@ class StorageError(Exception):
 
 def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
     address = f"{path.resolve().as_uri()}?mode={'ro' if read_only else 'rwc'}"
-    db = sqlite3.connect(address, uri=True, isolation_level=None)
+    db = sqlite3.connect(address, uri=True, isolation_level=None, timeout=BUSY_MILLISECONDS / 1000)
     if not read_only:
         db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; "
+            "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY"
         )
     return db
 
@@ -81,6 +83,7 @@ def open_migrated(path: Path, migrations: Sequence[str] = MIGRATIONS) -> sqlite3
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         db = connect(path)
+        db.execute(f"PRAGMA user_version = {version}")  # SQLite opens a read-only file without complaint
     except (OSError, sqlite3.Error) as error:
         raise StorageError(f"{path} cannot be opened for writing: {error}.") from error
     try:

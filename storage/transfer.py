@@ -159,7 +159,10 @@ def store_import(db: sqlite3.Connection, where: Where, arrival: Arrival, now: in
     for channel in linked:
         link_channel(db, campaign, channel)
     StoredSource(db, campaign).save(arrival.rows)
-    db.executemany("INSERT OR IGNORE INTO places VALUES (?, ?, ?, ?)", ((campaign, *place) for place in arrival.places))
+    db.executemany(
+        "INSERT OR IGNORE INTO places (campaign, id, parent, private) VALUES (?, ?, ?, ?)",
+        ((campaign, *place) for place in arrival.places),
+    )
     db.executemany(
         "INSERT INTO journal (campaign, number, at, user, place, audience, entry) VALUES (?, ?, ?, ?, ?, ?, ?)",
         ((campaign, *entry) for entry in arrival.journal),

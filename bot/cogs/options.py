@@ -12,7 +12,7 @@ from bot.cogs import suggestions
 from bot.cogs.suggestions import Suggester, Suggestion, Typed
 from bot.render.text import clip
 from bot.runtime.client import Client, Interaction
-from bot.runtime.context import UNDELIVERED, await_or_defer, caller_of, seat_in, where_of
+from bot.runtime.context import UNDELIVERED, await_or_defer, caller_of, where_of
 from rules.core.errors import RuleError
 from rules.core.names import fold, ranked
 from rules.core.text import when
@@ -21,6 +21,7 @@ from rules.features.rulebook.lookup import search_topics
 from rules.games import ALL_STATS, GAMES
 from storage.campaigns import campaigns_of, load_table
 from storage.macros import macros_of, recent_rolls
+from storage.seating import seat_in
 
 Choices = list[app_commands.Choice[str | int | float]]
 _MOST_CHOICES, _CHOICE_LENGTH = 25, 100

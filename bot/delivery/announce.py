@@ -1,6 +1,5 @@
 """Telling a committed entry: each audience gets the part that is theirs."""
 
-import asyncio
 import logging
 import re
 import sqlite3
@@ -18,7 +17,8 @@ from bot.render.pages import BOARD_LENGTH, page_embed
 from bot.render.text import clip
 from bot.runtime.actions import ShowEntry
 from bot.runtime.client import Interaction
-from bot.runtime.context import UNDELIVERED, await_or_defer, on_private_screen, read_table
+from bot.runtime.context import UNDELIVERED, on_private_screen, read_table
+from bot.runtime.offload import in_worker
 from bot.runtime.state import state_of
 from rules.core.action import Offer
 from rules.features.creatures.characters import UPLOADED
@@ -47,7 +47,7 @@ async def illustrated(interaction: Interaction, post: Post, picture: Picture | N
         return post
     from bot.render.pictures import draw  # Pillow is loaded only by a bot that draws
 
-    upload = await await_or_defer(interaction, asyncio.to_thread(draw, picture))
+    upload = await in_worker(interaction, partial(draw, picture))
     post.embeds[-1].set_image(url=f"attachment://{upload.name}")
     return replace(post, uploads=[*post.uploads, upload])
 

@@ -50,4 +50,4 @@ async def delete_for_good(action: DeleteCampaign, interaction: Interaction) -> N
     await reply(
         interaction, Post([notice_embed(f"{name} has been deleted by {interaction.user.display_name}.", "bad")])
     )
-    await interaction.client.database.flush()
+    await interaction.client.empty_log()

@@ -2,14 +2,27 @@
 
 from functools import partial
 
+from discord.utils import as_chunks
+
 from bot.delivery.send import send_to
 from bot.pipeline.dispatch import show_post
 from bot.render.message import notice_post, private_note
 from bot.runtime.actions import ForgetMe
 from bot.runtime.client import Interaction
-from bot.runtime.context import await_or_defer, read_table
+from bot.runtime.context import await_or_defer
+from bot.runtime.offload import read_in_worker
 from bot.runtime.scheduler import now
-from storage.erasure import forget_in_campaign, forget_outside_campaigns
+from bot.runtime.state import state_of
+from storage.erasure import (
+    ENTRIES_PER_STEP,
+    blank_entries,
+    erase_records,
+    forget_outside_campaigns,
+    leave_campaign,
+    plan_erasure,
+    scrub_entries,
+)
+from storage.ledger import Recorded
 from storage.privacy import campaigns_with
 
 
@@ -19,17 +32,29 @@ def privacy_scope(interaction: Interaction) -> str:
 
 async def forget_me(action: ForgetMe, interaction: Interaction) -> None:
     bot, guild, user = interaction.client, interaction.guild_id or 0, interaction.user.id
-    campaigns = await read_table(interaction, lambda db, _campaign, _seat: campaigns_with(db, guild, user), slow=True)
-    await await_or_defer(
-        interaction, bot.database.transact(partial(forget_outside_campaigns, guild=guild, user=user), guild)
-    )
-    departures = []
-    for campaign in campaigns:  # a transaction each, so that other tables get their turn in between
-        job = partial(forget_in_campaign, campaign=campaign, user=user, dice=bot.dice, now=now())
-        departures.append(await await_or_defer(interaction, bot.database.transact(job, guild)))
-    await show_post(interaction, private_note(f"Your data in {privacy_scope(interaction)} is erased."))
-    await bot.database.flush()
+    state_of(interaction).progress = "Some of your data may be erased, but not all. Use /privacy forget again."
+    departures = await await_or_defer(interaction, _erase_everywhere(interaction, guild, user))
+    erased = f"Your data in {privacy_scope(interaction)} is erased."
+    if not await await_or_defer(interaction, bot.empty_log()):
+        erased = "Your data is out of play. A copy stays in my database's log until a long job ends, and then goes."
+    await show_post(interaction, private_note(erased))
     for server, recorded in departures:  # a fight that was waiting for them has moved on
         bot.scheduler.wake_by(recorded.reminder_due)
         for notice in recorded.played.boards:
             await send_to(bot, server, notice.place, notice_post(notice), recorded.campaign, notice.parent)
+
+
+async def _erase_everywhere(interaction: Interaction, guild: int, user: int) -> list[tuple[int, Recorded]]:
+    bot, departures = interaction.client, []
+    transact = partial(bot.database.transact, guild=guild)
+    for campaign in await read_in_worker(interaction, partial(campaigns_with, guild=guild, user=user)):
+        server, left = await transact(partial(leave_campaign, campaign=campaign, user=user, dice=bot.dice, now=now()))
+        departures.append((server, left))
+        erasure = await read_in_worker(interaction, partial(plan_erasure, campaign=campaign, user=user))
+        for numbers in as_chunks(erasure.marked, ENTRIES_PER_STEP):
+            await transact(partial(scrub_entries, erasure=erasure, numbers=numbers))
+        await transact(partial(erase_records, erasure=erasure, sealed_entry=left.played.entry.number))
+        for numbers in as_chunks(sorted(erasure.traces.entries), ENTRIES_PER_STEP * 10):
+            await transact(partial(blank_entries, campaign=campaign, numbers=numbers))
+    await transact(partial(forget_outside_campaigns, guild=guild, user=user))
+    return departures

@@ -19,7 +19,7 @@ async def tick(bot: Client) -> int | None:
     if erased := await bot.database.transact(
         partial(erase_departed, now=now(), present={guild.id for guild in bot.guilds})
     ):
-        await bot.database.flush()
+        await bot.database.empty_log()
         log.info("Erased %d servers whose grace period had ended", erased)
     return await bot.database.read(next_due)
 

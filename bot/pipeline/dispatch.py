@@ -4,6 +4,7 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from bot.delivery.announce import announce_entry, page_post
 from bot.delivery.send import reply
@@ -11,15 +12,8 @@ from bot.render.message import Post
 from bot.render.outcomes import outcome_embed
 from bot.runtime.actions import ReopenForm
 from bot.runtime.client import Interaction
-from bot.runtime.context import (
-    RefusedIn,
-    caller_of,
-    noting_campaign,
-    on_private_screen,
-    read_table,
-    require_server,
-    where_of,
-)
+from bot.runtime.context import caller_of, noting_campaign, on_private_screen, read_table, require_server, where_of
+from bot.runtime.offload import read_table_in_worker
 from bot.runtime.scheduler import now
 from bot.runtime.state import state_of
 from rules.actions.campaign import ShowRule
@@ -38,6 +32,7 @@ from rules.model.sight import Sight
 from rules.referee import look
 from storage.campaigns import NO_CAMPAIGN, find_campaign
 from storage.ledger import Receipt, Recorded, record
+from storage.seating import RefusedIn
 from storage.source import StoredSource
 
 log = logging.getLogger(__name__)
@@ -83,15 +78,16 @@ async def commit(
 async def show(query: Query, interaction: Interaction) -> None:
     if not isinstance(query, DiceOdds | ShowRule):
         require_server(interaction)
-
-    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> Page:
-        table = seat.table
-        if isinstance(query, ShowRule) and query.ruleset not in (None, seat.game.name):
-            table = Table(Snapshot([("campaign", OPEN_TABLE.model_copy(update={"ruleset": query.ruleset}))]))
-        return look(table, seat.caller, query)
-
-    page = await read_table(interaction, job, slow=isinstance(query, DiceOdds | AttackOdds))
+    read = read_table_in_worker if isinstance(query, DiceOdds | AttackOdds) else read_table
+    page = await read(interaction, partial(_page_for, query))
     await show_post(interaction, await page_post(interaction, page))
+
+
+def _page_for(query: Query, db: sqlite3.Connection, campaign: int, seat: Seat) -> Page:
+    table = seat.table
+    if isinstance(query, ShowRule) and query.ruleset not in (None, seat.game.name):
+        table = Table(Snapshot([("campaign", OPEN_TABLE.model_copy(update={"ruleset": query.ruleset}))]))
+    return look(table, seat.caller, query)
 
 
 async def show_post(interaction: Interaction, post: Post) -> None:
@@ -109,7 +105,7 @@ async def reopen_form(query: ReopenForm, interaction: Interaction) -> None:
 
 
 async def roll_anywhere(action: RollDice, interaction: Interaction) -> None:
-    if interaction.guild_id is not None:
+    if where_of(interaction).guild:
         await announce_entry(interaction, await commit(interaction, action))
         return
     outcome = dice_outcome(roll(action.dice, interaction.client.dice))

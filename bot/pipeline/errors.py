@@ -67,13 +67,16 @@ async def _report(interaction: Interaction, error: Exception, ways_back: Sequenc
 
 
 def _explain(interaction: Interaction, error: BaseException) -> str:
+    progress = state_of(interaction).progress
     if isinstance(error, RuleError | DiceError):
-        return str(error)
+        return f"{error} {progress}" if progress else str(error)
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
         return "That command has changed. Close and reopen Discord to load the new one."
     reference = secrets.token_hex(4)
     name = interaction.command.qualified_name if interaction.command else "a button"
     log.error("Reference %s: %s failed", reference, name, exc_info=error)
+    if progress:
+        return f"Sorry, I could not finish. {progress} Reference: {reference}"
     if state_of(interaction).committed:
         return f"Sorry, that was saved, but I could not show the result. See /log. Reference: {reference}"
     if isinstance(error, sqlite3.OperationalError):

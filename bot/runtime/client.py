@@ -9,13 +9,15 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.runtime.rate_limit import RateLimit
-from bot.runtime.scheduler import Scheduler
+from bot.runtime.scheduler import Scheduler, now
+from bot.runtime.workers import Workers
 from bot.settings import Settings
 from rules.core.action import Action
 from rules.dice import Dice
 from storage.database import Database
 
 _DRAIN_SECONDS = 5
+_ERASURE_PATIENCE = 120
 
 
 class Client(commands.AutoShardedBot):
@@ -32,6 +34,7 @@ class Client(commands.AutoShardedBot):
         self.settings = settings
         self.dice = dice
         self.database = Database(settings.database)
+        self.workers = Workers(settings.workers, settings.worker_memory_mb * 2**20)
         self.scheduler = Scheduler()
         self.rate_limit = RateLimit(settings.commands_per_minute)
         self.webhooks: dict[int, discord.Webhook] = {}
@@ -44,12 +47,20 @@ class Client(commands.AutoShardedBot):
         self.shard_count = None  # type: ignore[assignment]
         await super().connect(reconnect=reconnect)
 
+    async def empty_log(self) -> bool:
+        """After an erasure. False if a long read is still in the way, in which case the timer tries again."""
+        emptied = await self.database.empty_log(patience=_ERASURE_PATIENCE)
+        if not emptied:
+            self.scheduler.wake_by(now())
+        return emptied
+
     async def close(self) -> None:
         """Let the commands in progress finish, so that none is committed but left untold."""
         self.stopping = True
         await self.scheduler.stop()
         if self.in_flight:
             await asyncio.wait(self.in_flight, timeout=_DRAIN_SECONDS)
+        self.workers.close()
         await super().close()
         await self.database.close()
 

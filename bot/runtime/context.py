@@ -1,10 +1,8 @@
 """Reading who is asking, and where, out of an interaction."""
 
 import asyncio
-import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -16,13 +14,11 @@ from bot.runtime.state import state_of
 from rules.core.action import Right
 from rules.core.errors import RuleError
 from rules.engine.seat import Caller, Seat
-from rules.games import GAMES
-from storage.campaigns import Where, find_campaign, load_table
-from storage.ledger import require_same_campaign
+from storage.campaigns import Where
+from storage.seating import RefusedIn, TableJob, at_table
 
 T = TypeVar("T")
 
-TableJob = Callable[[sqlite3.Connection, int, Seat], T]
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 # Discord allows three seconds, and the acknowledgement has its own journey to make.
@@ -80,12 +76,6 @@ def require_server(interaction: Interaction) -> None:
         raise RuleError("That needs a table, so it works only in a server. Here you can use /r, /odds dice and /rules.")
 
 
-def seat_in(db: sqlite3.Connection, where: Where, caller: Caller) -> tuple[int, Seat]:
-    campaign = find_campaign(db, where)
-    table = load_table(db, campaign)
-    return campaign, Seat(table, GAMES[table.campaign.ruleset], caller)
-
-
 async def read_table(interaction: Interaction, job: TableJob[T], *, slow: bool = False) -> T:
     """Run `job` with the database, this channel's campaign, and the member's seat at its table."""
     return await _at_table(interaction, job, partial(interaction.client.database.read, slow=slow))
@@ -99,25 +89,9 @@ async def write_table(interaction: Interaction, job: TableJob[T]) -> T:
 
 
 async def _at_table(interaction: Interaction, job: TableJob[T], run: Callable[..., Awaitable[tuple[int, T]]]) -> T:
-    where, caller, meant = where_of(interaction), caller_of(interaction), state_of(interaction).campaign
-
-    def seated(db: sqlite3.Connection) -> tuple[int, T]:
-        campaign, seat = seat_in(db, where, caller)
-        require_same_campaign(meant, campaign)
-        try:
-            return campaign, job(db, campaign, seat)
-        except RuleError as error:
-            raise RefusedIn(campaign, error) from error
-
+    where = where_of(interaction)
+    seated = partial(at_table, job, where, caller_of(interaction), state_of(interaction).campaign)
     return await noting_campaign(interaction, run(seated, where.guild))
-
-
-@dataclass
-class RefusedIn(Exception):
-    """Carries a refusal off the database thread, with the campaign that its buttons belong to."""
-
-    campaign: int
-    error: RuleError
 
 
 async def noting_campaign(interaction: Interaction, work: Awaitable[tuple[int, T]]) -> T:

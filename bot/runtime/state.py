@@ -14,6 +14,7 @@ class InteractionState:
     from_menu: bool = False  # tapped on a private menu, which is cleared once its action is taken
     tap: str | None = None  # names this member's tap on this button, so that a double tap acts once
     committed: bool = False
+    progress: str | None = None  # what a failure leaves behind, in work that takes several transactions
     deferring: bool = False
     thinking: bool = False  # deferred, and the placeholder is still showing
     unsent: str | None = None  # words to hand back if the command is refused

@@ -4,7 +4,15 @@ Fields left at their default are not written, so field names and defaults are pa
 To rename a field, keep its stored name with `Field(alias="old")`.
 """
 
+from typing import Annotated, TypeVar
+
 from pydantic import BaseModel, ConfigDict
+
+T = TypeVar("T")
+VERBATIM = "verbatim"
+# Erasing a member takes their characters' names out of every stored text, unless its field is `Verbatim[...]`:
+# someone else's own words, or a code that the rules read.
+Verbatim = Annotated[T, VERBATIM]
 
 
 class Model(BaseModel):

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from rules.core.names import exactly
-from rules.core.stored import Model, Record
+from rules.core.stored import Model, Record, Verbatim
 from rules.core.text import listed, when
 from rules.model.effect import Effect, Mod
 from rules.model.item import Cost, Item, coins, item_name
@@ -28,23 +28,23 @@ class Turn(Model):
 
 
 class Creature(Record):
-    name: str
+    name: Verbatim[str]
     kind: Kind
     owner: int | None = None
     place: int = 0  # the channel it was made in
     group: int | None = None
-    kin: str = ""
-    tactic: str = ""
-    notes: str = ""
-    portrait: str = ""
+    kin: Verbatim[str] = ""
+    tactic: Verbatim[str] = ""
+    notes: Verbatim[str] = ""
+    portrait: Verbatim[str] = ""
     secret: bool = False
     private: bool = False  # made in a private thread, and so far known only there
     lethal: bool = False
     retired: bool = False
 
-    scores: dict[str, int]
+    scores: Verbatim[dict[str, int]]
     # Points off each score until a long rest; below zero while it is boosted.
-    lost: dict[str, int] = Field(default_factory=dict)
+    lost: Verbatim[dict[str, int]] = Field(default_factory=dict)
     hp: int
     base_hp: int
     armour: int = 0
@@ -55,16 +55,18 @@ class Creature(Record):
     status: Status = "up"
     ko_failures: int = 0
     injury: int = 0  # percent off the maximum HP
-    fed: list[str] = Field(default_factory=list)  # food or drink, if had since the last long rest
+    fed: Verbatim[list[str]] = Field(default_factory=list)  # food or drink, if had since the last long rest
     holding: int | None = None
     turn: Turn | None = None
-    items: list[Item] = Field(default_factory=list)
+    items: Verbatim[list[Item]] = Field(default_factory=list)
     effects: list[Effect] = Field(default_factory=list)
 
     level: int = 1
     xp: int = 0
     points: int = 0
-    rewards: list[list[str]] = Field(default_factory=list)  # unspent level choices, each a list of alternatives
+    rewards: Verbatim[list[list[str]]] = Field(
+        default_factory=list
+    )  # unspent level choices, each a list of alternatives
 
     @property
     def gone(self) -> bool:

@@ -10,7 +10,7 @@ from pydantic import Field
 from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.names import fold
-from rules.core.stored import Model
+from rules.core.stored import Model, Verbatim
 from rules.core.text import clean_name, clean_text, quoted, signed, split_list, whole_number, within
 
 
@@ -54,13 +54,13 @@ Trigger = Literal["action", "attack", "attacked", "save", "fight", "rest"]
 
 
 class Effect(Model):
-    name: str
-    modifiers: dict[str, int] = Field(default_factory=dict)
+    name: Verbatim[str]
+    modifiers: Verbatim[dict[str, int]] = Field(default_factory=dict)
     turns: int | None = None  # the bearer's turns yet to begin; it ends with the last
     ends: list[Trigger] = Field(default_factory=list)
     permanent: bool = False
     taunter: int | None = None
-    boosted: tuple[str, int] | None = None  # a stat, and its score before the boost
+    boosted: Verbatim[tuple[str, int] | None] = None  # a stat, and its score before the boost
 
     @property
     def passing(self) -> bool:
@@ -91,7 +91,7 @@ def damage_type(text: str) -> str:
 
 def read_modifiers(text: str, stats: Mapping[str, str]) -> dict[str, int]:
     """Read a list such as "str +2, resist fire, disadvantage"."""
-    modifiers: dict[str, int] = {}
+    modifiers: Verbatim[dict[str, int]] = {}
     spellings = {**_SPELLINGS, **{long: short for short, long in stats.items()}}
     for piece in split_list(fold(clean_text(text, "modifiers", limits.LINE)).replace("−", "-")):
         if guard := re.fullmatch(r"(resist|immune)(?:s|ant|ance)?(?: to)? (.+)", piece):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.core.stored import Model
+from rules.core.stored import Model, Verbatim
 
 Tone = Literal["plain", "good", "bad"]
 
@@ -54,6 +54,6 @@ class Outcome(Model):
     headline: str = ""
     tone: Tone = "plain"
     events: list[Rolled | Changed | Gained | Noted] = Field(default_factory=list)
-    say: str = ""
-    speech: Speech | None = None
+    say: Verbatim[str] = ""
+    speech: Verbatim[Speech | None] = None
     audience: Literal["all", "roller", "gm"] = "all"  # "roller" leaves a public stub; "gm" leaves no trace

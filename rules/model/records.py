@@ -4,17 +4,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.core.stored import Model, Record
+from rules.core.stored import Model, Record, Verbatim
 from rules.model.item import Item
 
 
 class Campaign(Record):
-    name: str
-    ruleset: str
+    name: Verbatim[str]
+    ruleset: Verbatim[str]
     open: bool = False  # the table that covers a whole server
     gms: list[int] = Field(default_factory=list)
-    foe: str = ""
-    settings: dict[str, str] = Field(default_factory=dict)
+    foe: Verbatim[str] = ""
+    settings: Verbatim[dict[str, str]] = Field(default_factory=dict)
 
 
 class Member(Record):
@@ -29,7 +29,7 @@ class Fight(Record):
     place: int
     parent: int | None = None
     private: bool = False
-    style: str
+    style: Verbatim[str]
     foes_first: bool = False
     order: list[int] = Field(default_factory=list)
     round: int = 1
@@ -58,28 +58,28 @@ class Request(Record):
 class Store(Record):
     """A pile of items that no creature carries."""
 
-    name: str
+    name: Verbatim[str]
     kind: Literal["ground", "chest", "shop"]
-    items: list[Item] = Field(default_factory=list)
+    items: Verbatim[list[Item]] = Field(default_factory=list)
     open: bool = True
     prices: int = 100  # percent of each item's list price
 
 
 class Catalogue(Record):
-    items: list[Item] = Field(default_factory=list)
+    items: Verbatim[list[Item]] = Field(default_factory=list)
 
 
 class Party(Record):
     """One end of a relationship: a creature, or just a name."""
 
-    name: str
+    name: Verbatim[str]
     gang: bool = False
     creature: int | None = None
 
 
 class Shift(Model):
     entry: int
-    level: str
+    level: Verbatim[str]
     reason: str = ""
 
 
@@ -93,7 +93,7 @@ class Relation(Record):
 
 class BattleMap(Record):
     place: int
-    rows: list[str]
+    rows: Verbatim[list[str]]
     tokens: dict[int, tuple[int, int]] = Field(default_factory=dict)
     last_move: list[tuple[int, int]] = Field(default_factory=list)
 

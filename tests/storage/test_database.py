@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
@@ -13,9 +14,10 @@ from rules.actions.creatures import CreateCharacter
 from rules.core.errors import RuleError
 from rules.model.journal import Change, step_back, steps_back
 from storage.backups import back_up, exclusive, restore, rotate
-from storage.database import Database
+from storage.database import Database, ThreadedConnection
 from storage.portraits import read_meta, write_meta
-from storage.schema import MIGRATIONS, StorageError, connect, inspect, open_migrated
+from storage.schema import MIGRATIONS, StorageError, connect, inspect, open_migrated, transaction
+from tests.loopback import ROOT
 from tests.tabletop import ANN, Tabletop
 
 
@@ -55,7 +57,59 @@ async def test_a_busy_server_does_not_make_another_wait_its_turn(database):
     await asyncio.gather(
         *(database.transact(lambda db, guild=guild: order.append(guild), guild) for guild in [1] * 100 + [2])
     )
-    assert order.index(2) == 1
+    assert order.index(2) == 4
+
+
+async def test_aiosqlite_still_has_the_protected_members_that_its_subclass_uses():
+    connection = await ThreadedConnection(partial(sqlite3.connect, ":memory:"))
+    db, thread = await connection.run(lambda db: (db, threading.current_thread()))
+    await connection.close()
+    assert isinstance(db, sqlite3.Connection)
+    assert thread is not threading.current_thread()
+    assert thread.daemon
+    users = [path.name for path in (ROOT / "storage").glob("*.py") if "aiosqlite" in path.read_text()]
+    assert users == ["database.py"]
+
+
+async def test_waiting_writes_share_a_commit_and_a_refusal_undoes_no_other(database, tmp_path):
+    def refuse(db):
+        count_up(db)
+        raise RuleError("no")
+
+    async def count_durably(guild):
+        await database.transact(count_up, guild)
+        with closing(connect(tmp_path / "a.db", read_only=True)) as other:
+            return int(read_meta(other, "n"))
+
+    before, gate = database.timeline.commits, threading.Event()
+    writes = [database.transact(lambda db: gate.wait(), 9), count_durably(1), database.transact(refuse, 2)]
+    gathered = asyncio.gather(*writes, *map(count_durably, (3, 4, 5)), return_exceptions=True)
+    await asyncio.sleep(0)
+    gate.set()
+    _, first, refusal, *_, last = await gathered
+    assert (first >= 1, type(refusal), last) == (True, RuleError, 4)
+    assert database.timeline.commits - before < 5
+
+
+async def test_the_log_is_emptied_only_once_a_long_read_has_ended_and_play_goes_on_meanwhile(database, tmp_path):
+    with closing(connect(tmp_path / "a.db", read_only=True)) as reader, transaction(reader, "BEGIN"):
+        read_meta(reader, "n")
+        await database.transact(count_up)
+        assert not await database.empty_log()
+        emptying = asyncio.create_task(database.empty_log(patience=20))
+        await database.transact(count_up)
+        assert not emptying.done()
+    assert await emptying
+    assert (tmp_path / "a.db-wal").stat().st_size == 0
+
+
+def test_every_table_that_names_a_member_is_known_to_erasure(tmp_path):
+    """Adding one means erasing from it in storage/erasure.py, and then listing it here."""
+    with closing(open_migrated(tmp_path / "a.db")) as db:
+        found = db.execute(
+            "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'user'"
+        )
+        assert {name for [name] in found} == {"journal", "portraits", "buttons", "macros", "vacated"}
 
 
 async def test_commits_wait_for_the_disk_and_readers_cannot_write(database):

@@ -1,0 +1,86 @@
+import asyncio
+import os
+import signal
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from bot.runtime.workers import Workers
+from rules.core.errors import NearMiss, RuleError
+from rules.core.names import pick
+from tests.loopback import ROOT
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a cap on memory")
+
+
+@pytest.fixture
+def workers():
+    workers = Workers(size=2, memory=200 * 2**20)
+    yield workers
+    workers.close()
+
+
+def is_running(pid):
+    stat = Path(f"/proc/{pid}/stat")
+    return stat.exists() and stat.read_text().split()[2] != "Z"
+
+
+async def test_results_and_refusals_come_back_whole(workers):
+    assert await workers.run(os.getpid) != os.getpid()
+    with pytest.raises(NearMiss) as refusal:
+        await workers.run(partial(pick, "Sigird", ["Sigrid"], "No {}."))
+    assert (str(refusal.value), refusal.value.meant) == ("No “Sigird”. Did you mean Sigrid?", "Sigrid")
+
+
+@on_linux
+async def test_a_worker_that_passes_a_cap_or_is_killed_is_replaced(workers):
+    for job, seconds in ((partial(bytearray, 300 * 2**20), None), (partial(time.sleep, 60), 0.1)):
+        with pytest.raises(RuleError, match="more memory or time"):
+            await workers.run(job, seconds=seconds)
+    first = await workers.run(os.getpid)
+    os.kill(first, signal.SIGKILL)
+    await asyncio.to_thread(os.waitid, os.P_PID, first, os.WEXITED | os.WNOWAIT)
+    second = await workers.run(os.getpid)
+    workers.close()
+    assert second != first
+    assert not is_running(second)
+
+
+async def test_long_jobs_leave_a_worker_for_quick_ones(workers):
+    long_jobs = [asyncio.create_task(workers.run(partial(time.sleep, 600), guild, long=True)) for guild in (1, 2, 3)]
+    await asyncio.sleep(0)
+    assert await workers.run(partial(sum, [1, 2]), 1) == 3
+    for job in long_jobs:
+        assert job.cancel()
+    await asyncio.wait(long_jobs)
+
+
+UNGUARDED_SCRIPT = b"""
+import asyncio, functools, os, time
+from bot.runtime.workers import Workers
+async def main():
+    workers = Workers(2, 2**29)
+    pid = await workers.run(os.getpid)
+    busy = asyncio.create_task(workers.run(functools.partial(time.sleep, 600), long=True))
+    await asyncio.sleep(0.1)
+    print(pid, flush=True)
+    await busy
+asyncio.run(main())
+"""
+
+
+@on_linux
+async def test_a_script_on_standard_input_gets_workers_that_die_with_it():
+    pipe = asyncio.subprocess.PIPE
+    script = await asyncio.create_subprocess_exec(sys.executable, "-", cwd=ROOT, stdin=pipe, stdout=pipe)
+    script.stdin.write(UNGUARDED_SCRIPT)
+    script.stdin.close()
+    worker = int(await script.stdout.readline())
+    script.kill()
+    await script.wait()
+    async with asyncio.timeout(20):
+        while is_running(worker):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
