@@ -68,7 +68,7 @@ async def serve(settings: Settings) -> None:
         bot, stop = Alarum(settings, SystemDice()), asyncio.Event()
         on_stop_signal(stop.set)
         connection, stopped = (asyncio.create_task(_connect(bot, settings.token)), asyncio.create_task(stop.wait()))
-        chores = [asyncio.create_task(chore(bot)) for chore in (_keep_pulse, _keep_backups)]
+        chores = [asyncio.create_task(chore(bot)) for chore in (_keep_pulse, _keep_backups, _warm_workers)]
         try:
             await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
             if connection.done():
@@ -96,6 +96,12 @@ async def _connect(bot: Client, token: SecretStr) -> None:
         raise StartupError(
             f"Discord could not be reached or closed the connection ({type(error).__name__})."
         ) from error
+
+
+async def _warm_workers(bot: Client) -> None:
+    while not bot.is_ready():  # noqa: ASYNC110  (`wait_until_ready` fails before login)
+        await asyncio.sleep(0.2)
+    bot.workers.keep_warm(["bot.app", "bot.render.pictures"])
 
 
 async def _keep_pulse(bot: Client) -> None:

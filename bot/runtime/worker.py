@@ -65,7 +65,6 @@ def _limit(memory: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        os.nice(10)  # answering Discord comes first
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if sys.platform == "linux":
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))

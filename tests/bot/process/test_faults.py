@@ -123,7 +123,9 @@ async def test_a_committed_roll_is_told_once_whatever_discord_answers(discord_ap
 
 
 async def test_a_refused_attachment_is_sent_again_as_text(discord_api, process):
-    assert (await discord_api.ask("map set", layout="3x3")).data["attachments"]
+    await discord_api.send("map set", layout="3x3")
+    while not (await discord_api.calls.get()).data.get("attachments"):  # deferred, if the worker is slow to start
+        pass
     discord_api.faults["callback"].append((403, 50013))
     assert "Wall on C2" in (await discord_api.ask("map show")).text
 
