@@ -6,8 +6,10 @@ services:
       ALARUM_DATABASE: /data/alarum.db
     volumes:
       - data:/data
-    # Docker waits at most a minute between restarts, and 1,000 logins in a day reset the token.
-    # A bad token or setting never reaches the gateway, so it does not count towards that.
+    # After a bad token, setting or database the bot idles, unhealthy, so only a crash or an outage restarts it.
+    # "on-failure" would also stop the loop, but would not bring the bot back after a reboot.
+    command: [run, --idle-on-fault]
+    init: true
     restart: unless-stopped
     stop_grace_period: 15s
     read_only: true

@@ -19,12 +19,18 @@ from bot.runtime.scheduler import now
 from bot.settings import Settings
 from rules.dice import Dice
 from rules.dice.source import SystemDice
+from storage.deletion import delete_half_imported
 from storage.departures import note_departure, reconcile_servers
 from storage.portraits import digest_of, read_meta, write_meta
 
 __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
+_USER_INSTALLABLE = ("r", "roll", "odds", "rules")  # they need nothing stored, so they work where the bot is not
+
+
+class CommandsRefused(Exception):
+    """Discord would not take the list of commands."""
 
 
 def create_bot(settings: Settings, *, dice: Dice | None = None) -> commands.AutoShardedBot:
@@ -46,9 +52,20 @@ class Alarum(Client):
 
     async def setup_hook(self) -> None:
         await self.database.open()
+        await self.database.transact(delete_half_imported)
         for cog in COGS:
             await self.add_cog(cog(self))
+        self._declare_installs()
         await self._sync_commands()
+
+    def _declare_installs(self) -> None:
+        """A command that does not say where it works inherits whatever the application's settings allow."""
+        for command in self.tree.get_commands():
+            anywhere = command.name in _USER_INSTALLABLE
+            command.allowed_installs = app_commands.AppInstallationType(guild=True, user=anywhere)
+            command.allowed_contexts = app_commands.AppCommandContext(
+                guild=True, dm_channel=not command.guild_only, private_channel=anywhere
+            )
 
     async def _sync_commands(self) -> None:
         """Discord limits how often commands are created, so they are sent only when they have changed."""
@@ -58,7 +75,12 @@ class Alarum(Client):
             with suppress(discord.HTTPException):
                 if len(await self.tree.fetch_commands()) == len(tree):
                     return
-        await self.tree.sync()
+        try:
+            await self.tree.sync()
+        except discord.HTTPException as error:
+            if error.status >= 500:
+                raise
+            raise CommandsRefused(f"code {error.code}: {' '.join(error.text.split())[:300]}") from error
         await self.database.transact(partial(write_meta, key="commands", value=digest))
         log.info("Synced %d commands", len(tree))
 

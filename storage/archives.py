@@ -20,6 +20,7 @@ from rules.model.journal import Entry
 from storage.portraits import digest_of, load_portrait, save_portrait
 
 VERSION = 1
+UPLOAD_BYTES = 50_000_000
 CHARACTER_BYTES = 500_000
 CAMPAIGN_BYTES = 50_000_000  # after any decompression
 _PORTRAIT_BYTES = 200_000

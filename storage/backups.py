@@ -92,7 +92,7 @@ def check(path: Path) -> str:
             raise StorageError(f"{path} is damaged; put a backup in its place with `alarum restore`.")
         if inspect(path) < len(MIGRATIONS):
             return f"{path} is sound, in an older format that `alarum run` will upgrade."
-        campaigns, entries = [campaign for [campaign] in db.execute("SELECT id FROM campaigns")], 0
+        campaigns, entries = [campaign for [campaign] in db.execute("SELECT id FROM campaigns WHERE guild > 0")], 0
         for campaign in campaigns:
             table = load_table(db, campaign)
             try:

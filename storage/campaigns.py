@@ -12,6 +12,8 @@ from storage.source import StoredSource
 
 CAMPAIGNS_PER_SERVER = 100
 NO_CAMPAIGN = 0
+# In place of its server, for a campaign that is on its way in or out.
+HALF_IMPORTED, DELETED = -1, -2
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ def link_channel(db: sqlite3.Connection, campaign: int, channel: int) -> None:
     if own_campaign(db, channel):
         raise RuleError("That channel already has a campaign of its own.")
     db.execute("INSERT INTO channels (id, campaign) VALUES (?, ?)", (channel, campaign))
+    db.execute("DELETE FROM vacated WHERE place = ?", (channel,))
 
 
 def unlink_channel(db: sqlite3.Connection, campaign: int, channel: int) -> None:
@@ -86,5 +89,15 @@ def unlink_channel(db: sqlite3.Connection, campaign: int, channel: int) -> None:
     db.execute("UPDATE campaigns SET home = ? WHERE id = ? AND home = ?", (others[0], campaign, channel))
 
 
-def delete_campaign(db: sqlite3.Connection, campaign: int) -> None:
-    db.execute("DELETE FROM campaigns WHERE id = ?", (campaign,))
+def is_advised(db: sqlite3.Connection, campaign: int, place: int) -> bool:
+    """Whether a GM has been told that the bot cannot post there."""
+    return bool(
+        db.execute("SELECT 1 FROM places WHERE campaign = ? AND id = ? AND advised", (campaign, place)).fetchone()
+    )
+
+
+def note_advised(db: sqlite3.Connection, campaign: int, where: Where) -> None:
+    db.execute(
+        "INSERT INTO places VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET advised = 1",
+        (campaign, where.channel, where.parent, where.private),
+    )

@@ -7,10 +7,10 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from rules.actions.campaign import Forget
 from rules.core.stored import Record
-from rules.core.wire import unpack
 from rules.dice import Dice
 from rules.engine.repository import Repository
 from rules.engine.seat import Caller
@@ -89,8 +89,9 @@ def _scrubbed(entry: Entry, traces: Traces) -> Entry | None:
 
     It is sealed: only its outcome is kept, since its action and patches can hold anything that a record held.
     """
-    action = unpack(entry.action).but(say=None)
-    if _repeats(entry) & traces.entries or traces.of_user_alone.found_in(action):
+    action = _options(entry.action)
+    action.pop("say", None)  # their own words
+    if _repeats(entry, action) & traces.entries or traces.of_user_alone.found_in(action):
         return _sealed(entry, Outcome(headline=_ERASED, audience=entry.outcome.audience))
     behind_it = [action, *(value for name, value in entry if name not in ("action", "outcome"))]
     if not traces.found_in([entry.outcome, behind_it]):
@@ -99,11 +100,17 @@ def _scrubbed(entry: Entry, traces: Traces) -> Entry | None:
     return _sealed(entry, outcome) if outcome != entry.outcome or traces.found_in(behind_it) else None
 
 
-def _repeats(entry: Entry) -> set[int]:
+def _options(packed: str) -> dict[str, Any]:
+    """Read without its model, whose checks may have become stricter since it was stored."""
+    options: dict[str, Any] = json.loads(packed[packed.index("{") :])
+    return options
+
+
+def _repeats(entry: Entry, action: dict[str, Any]) -> set[int]:
     """The entries that this one undoes, answers or names, and so may quote."""
     undone = {change.id for change in entry.changes if change.kind == "strike"}
     answered = {change.was for change in entry.changes if change.kind == "request"}
-    return undone | answered | {getattr(unpack(entry.action), "entry", None) or 0}
+    return undone | answered | {action.get("entry") or 0}
 
 
 def _sealed(entry: Entry, outcome: Outcome) -> Entry:
@@ -136,7 +143,7 @@ def erase_records(db: sqlite3.Connection, erasure: Erasure, sealed_entry: int) -
     db.execute("DELETE FROM records WHERE campaign = ? AND id = ? AND data IS NULL", (campaign, traces.user))
     db.execute("DELETE FROM portraits WHERE campaign = ? AND user = ?", (campaign, traces.user))
     for digest, action in db.execute("SELECT digest, action FROM buttons WHERE campaign = ?", (campaign,)).fetchall():
-        if traces.found_in(unpack(action)):
+        if traces.found_in(_options(action)):
             db.execute("DELETE FROM buttons WHERE digest = ?", (digest,))
 
 

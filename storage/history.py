@@ -63,8 +63,8 @@ def read_entries(
     before: int | None = None,
     creature: int | None = None,
     limit: int = -1,
+    oldest_first: bool = False,
 ) -> Iterator[Logged]:
-    """Newest first."""
     found = db.execute(
         f"""SELECT entry, at,
                EXISTS (SELECT 1 FROM records r WHERE r.campaign = :campaign AND kind = 'strike' AND id = number
@@ -72,7 +72,7 @@ def read_entries(
                (SELECT min(message) FROM posts p WHERE p.campaign = :campaign AND p.entry = number)
             FROM journal WHERE {_VISIBLE} AND number > :after AND number < :before AND (:creature IS NULL OR
                 ({_OPEN_TO_READER} AND :creature IN (SELECT value FROM json_each(entry, '$.creatures'))))
-            ORDER BY number DESC LIMIT :limit""",
+            ORDER BY number {"ASC" if oldest_first else "DESC"} LIMIT :limit""",
         _bindings(reader) | {"after": after, "before": before or 2**62, "creature": creature, "limit": limit},
     )
     return (Logged(Entry.model_validate_json(entry), at, bool(undone), message) for entry, at, undone, message in found)

@@ -29,7 +29,7 @@ def campaigns_with(db: sqlite3.Connection, guild: int, user: int) -> list[int]:
         table = load_table(db, campaign)
         return bool(table.members.get(user) or user in table.campaign.gms or last_entry_by(db, campaign, user))
 
-    found = db.execute("SELECT id FROM campaigns WHERE ? IN (guild, 0)", (guild,)).fetchall()
+    found = db.execute("SELECT id FROM campaigns WHERE guild > 0 AND ? IN (guild, 0)", (guild,)).fetchall()
     return [campaign for [campaign] in found if took_part(campaign)]
 
 

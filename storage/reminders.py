@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from rules.engine.settings import nudge_seconds
 from rules.engine.table import Table
@@ -10,11 +10,21 @@ from rules.features.fights.waiting import reminder_page, waits
 from rules.referee import Notice
 from storage.campaigns import Where, address_of, find_campaign, load_table
 
+_AT_A_TIME = 20
+_RETRIES = 11
+
+
+@dataclass(frozen=True)
+class Due:
+    campaign: int
+    key: str
+    sent: int
+    since: int
+
 
 @dataclass(frozen=True)
 class Reminder:
     guild: int
-    campaign: int
     home: int | None
     notice: Notice
 
@@ -30,7 +40,10 @@ def sync_reminders(db: sqlite3.Connection, campaign: int, table: Table, now: int
         "INSERT OR IGNORE INTO reminders (campaign, key, since) VALUES (?, ?, ?)",
         [(campaign, key, now) for key in keys],
     )
-    db.execute("UPDATE reminders SET due = since + ? WHERE campaign = ? AND sent < 2", (delay, campaign))
+    db.execute(
+        "UPDATE reminders SET due = since + ? WHERE campaign = ? AND sent < 2 AND (failures = 0 OR ?1 IS NULL)",
+        (delay, campaign),
+    )
     due: int | None = db.execute("SELECT min(due) FROM reminders WHERE campaign = ?", (campaign,)).fetchone()[0]
     return due
 
@@ -44,21 +57,38 @@ def next_due(db: sqlite3.Connection) -> int | None:
     return due
 
 
-def claim_reminder(db: sqlite3.Connection, now: int) -> Reminder | None:
-    """Take one reminder that is due. It is marked before it is posted, so that a crash cannot repeat it."""
-    query = "SELECT campaign, key, sent FROM reminders WHERE due <= ? ORDER BY due LIMIT 1"
-    while found := db.execute(query, (now,)).fetchone():
-        campaign, key, sent = found
-        table = load_table(db, campaign)
-        delay = None if sent else nudge_seconds(table.campaign)
-        db.execute(
-            "UPDATE reminders SET sent = sent + 1, since = :now, due = :now + :delay "
-            " WHERE campaign = :campaign AND key = :key",
-            {"now": now, "delay": delay, "campaign": campaign, "key": key},
-        )
-        if chased := reminder_page(table, key, again=bool(sent)):
-            (subject, page, pings), (guild, home) = chased, address_of(db, campaign)
-            # A channel that has since been given another campaign has moved on.
-            if subject.place < 0 or find_campaign(db, Where(guild, subject.place, subject.parent)) == campaign:
-                return Reminder(guild, campaign, home, Notice(subject.place, page, pings, subject.parent))
-    return None
+def due_reminders(db: sqlite3.Connection, now: int) -> list[Due]:
+    query = "SELECT campaign, key, sent, since FROM reminders WHERE due <= ? ORDER BY due LIMIT ?"
+    return [Due(*row) for row in db.execute(query, (now, _AT_A_TIME))]
+
+
+def compose_reminder(db: sqlite3.Connection, due: Due) -> Reminder | None:
+    """None if there is nothing to say any more."""
+    chased = reminder_page(load_table(db, due.campaign), due.key, again=bool(due.sent))
+    if chased is None:
+        return None
+    subject, page, pings = chased
+    guild, home = address_of(db, due.campaign)
+    if subject.place > 0 and find_campaign(db, Where(guild, subject.place, subject.parent)) != due.campaign:
+        return None  # the channel has since been given another campaign
+    return Reminder(guild, home, Notice(subject.place, page, pings, subject.parent))
+
+
+def mark_sent(db: sqlite3.Connection, due: Due, now: int) -> None:
+    """Called only once it has been posted, so that neither an outage nor a crash can lose it."""
+    exists = db.execute("SELECT 1 FROM campaigns WHERE id = ?", (due.campaign,)).fetchone()
+    delay = nudge_seconds(load_table(db, due.campaign).campaign) if exists and not due.sent else None
+    db.execute(
+        "UPDATE reminders SET sent = :sent + 1, since = :now, due = :now + :delay, failures = 0 "
+        "WHERE campaign = :campaign AND key = :key",
+        asdict(due) | {"now": now, "delay": delay},
+    )
+
+
+def postpone(db: sqlite3.Connection, due: Due, now: int) -> None:
+    """Each failure doubles the wait, from a minute, and after a day and a half of them it is given up."""
+    db.execute(
+        "UPDATE reminders SET due = iif(failures < :attempts, :now + (60 << failures), NULL), failures = failures + 1 "
+        "WHERE campaign = :campaign AND key = :key",
+        asdict(due) | {"now": now, "attempts": _RETRIES},
+    )

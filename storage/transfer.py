@@ -22,11 +22,11 @@ from storage.campaigns import (
     address_of,
     channels_of,
     create_campaign,
-    delete_campaign,
     link_channel,
     load_table,
     own_campaign,
 )
+from storage.deletion import delete_campaign
 from storage.history import places_of
 from storage.portraits import save_portrait
 from storage.reminders import sync_reminders

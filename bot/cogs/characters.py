@@ -1,6 +1,5 @@
 """/character."""
 
-import asyncio
 import inspect
 from functools import partial
 from typing import Annotated, Any
@@ -16,7 +15,8 @@ from bot.delivery.downloads import file_name, send_file
 from bot.pipeline.dispatch import commit, dispatch
 from bot.pipeline.errors import admit, reporting_errors
 from bot.runtime.client import Client, Interaction
-from bot.runtime.context import await_or_defer, read_table
+from bot.runtime.context import read_table
+from bot.runtime.offload import in_worker
 from rules.actions.creatures import (
     CreateCharacter,
     EditCharacter,
@@ -103,9 +103,8 @@ class Characters(Cog):
             return
         from bot.render.pictures.portrait import thumbnail
 
-        small = await await_or_defer(
-            interaction, asyncio.to_thread(thumbnail, await read_upload(interaction, image, _PORTRAIT_BYTES))
-        )
+        photo = await read_upload(interaction, image, _PORTRAIT_BYTES)
+        small = await in_worker(interaction, partial(thumbnail, photo), long=True)
         keep = partial(save_portrait, user=interaction.user.id, image=small)
         await announce_entry(
             interaction, await commit(interaction, action.but(portrait=UPLOADED + digest_of(small)), keep)
@@ -129,7 +128,8 @@ class Characters(Cog):
     @command(character, name="import", description="Bring in a character from /character export.")
     @app_commands.describe(file="The exported file", name="A new name, if theirs is taken here")
     async def import_file(self, interaction: Interaction, file: discord.Attachment, name: str | None = None) -> None:
-        archive = read_character(await read_upload(interaction, file, CHARACTER_BYTES))
+        data = await read_upload(interaction, file, CHARACTER_BYTES)
+        archive = await in_worker(interaction, partial(read_character, data), long=True)
         archive.character.name = name or archive.character.name
         action = ImportCharacter(ruleset=archive.ruleset, creature=archive.character, owner=interaction.user.id)
         keep = partial(restore_portraits, portraits=archive.portraits, user=interaction.user.id)

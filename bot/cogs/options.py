@@ -25,6 +25,7 @@ from storage.seating import seat_in
 
 Choices = list[app_commands.Choice[str | int | float]]
 _MOST_CHOICES, _CHOICE_LENGTH = 25, 100
+_LIKE_A_LABEL = re.compile(r" [·(×]|: |^[0-9,]+ ")
 
 
 def choices_of(found: Iterable[Suggestion]) -> Choices:
@@ -43,14 +44,27 @@ class Suggested(app_commands.Transformer[Client]):
         self.suggester = suggester
 
     async def transform(self, interaction: Interaction, value: str, /) -> str:
-        return value
+        """Discord's apps sometimes submit a choice's label in place of its value."""
+        if not _LIKE_A_LABEL.search(value):
+            return value
+        offered = await self._offered(interaction, "")
+        labels = {clip(each[0], _CHOICE_LENGTH): each[1] for each in offered if isinstance(each, tuple)}
+        values = {each if isinstance(each, str) else each[1] for each in offered}
+        if value in values:
+            return value
+        name = value.partition(" · ")[0]  # what follows a creature's name may have changed since it was offered
+        return labels.get(value) or (name if name in values else value)
 
     async def autocomplete(self, interaction: Interaction, value: str | int | float, /) -> Choices:
-        where, caller, typed = (where_of(interaction), caller_of(interaction), dict(iter(interaction.namespace)))
+        return choices_of(await self._offered(interaction, str(value)))
 
-        def job(db: sqlite3.Connection) -> Choices:
+    async def _offered(self, interaction: Interaction, text: str) -> list[Suggestion]:
+        where, caller, typed = (where_of(interaction), caller_of(interaction), dict(iter(interaction.namespace)))
+        typed = {option: each.partition(" · ")[0] if isinstance(each, str) else each for option, each in typed.items()}
+
+        def job(db: sqlite3.Connection) -> list[Suggestion]:
             campaign, seat = seat_in(db, where, caller)
-            return choices_of(self.suggest(db, where.guild, campaign, seat, typed, str(value)))
+            return list(self.suggest(db, where.guild, campaign, seat, typed, text))
 
         return await interaction.client.database.read(job, where.guild)
 

@@ -1,15 +1,19 @@
 """/privacy."""
 
+import sqlite3
+from dataclasses import replace
+from functools import partial
+
 from discord import app_commands
 
 from bot.cogs.base import Cog, command
-from bot.delivery.downloads import send_file
+from bot.delivery.downloads import packed, send_upload, upload_limit
 from bot.delivery.send import reply
-from bot.features.forget import privacy_scope
-from bot.render.message import private_note
+from bot.features.forget import policy_lines, privacy_scope
+from bot.render.message import Upload, private_note
 from bot.runtime.actions import ForgetMe
 from bot.runtime.client import Interaction
-from bot.runtime.context import read_table
+from bot.runtime.offload import read_in_worker
 from rules.core.action import Offer
 from storage.privacy import export_member
 
@@ -19,14 +23,10 @@ class Privacy(Cog):
 
     @command(privacy, description="Download what the bot holds about you.")
     async def export(self, interaction: Interaction) -> None:
-        guild = interaction.guild_id or 0
-        data = await read_table(interaction, lambda db, _, seat: export_member(db, guild, seat.caller.user), slow=True)
-        await send_file(
-            interaction,
-            f"Your characters, entries and saved rolls in {privacy_scope(interaction)}.",
-            "my-data.json",
-            data,
-        )
+        job = partial(_member_file, interaction.guild_id or 0, interaction.user.id, upload_limit(interaction))
+        text = f"Your characters, entries and saved rolls in {privacy_scope(interaction)}."
+        upload = await read_in_worker(interaction, job)
+        await send_upload(interaction, text, upload, content="".join(policy_lines(interaction)))
 
     @command(privacy, description="Erase what the bot holds about you, after asking.")
     async def forget(self, interaction: Interaction) -> None:
@@ -35,4 +35,9 @@ class Privacy(Cog):
             "for good. "
             "Entries that involved you can no longer be undone. Messages already in Discord stay."
         )
-        await reply(interaction, private_note(warning, "bad", [Offer("Erase my data", ForgetMe(), "danger")]))
+        note = private_note(warning, "bad", [Offer("Erase my data", ForgetMe(), "danger")])
+        await reply(interaction, replace(note, content="".join(policy_lines(interaction))))
+
+
+def _member_file(guild: int, user: int, limit: int, db: sqlite3.Connection) -> Upload:
+    return packed("my-data.json", [export_member(db, guild, user)], limit)

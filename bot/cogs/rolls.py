@@ -12,7 +12,7 @@ from bot.render.message import Post, private_note
 from bot.render.pages import page_embed
 from bot.render.text import clip
 from bot.runtime.client import Interaction
-from bot.runtime.context import read_table, write_table
+from bot.runtime.context import read_table, where_of, write_table
 from rules.actions.rolls import Check, Luck, RollDice, Save
 from rules.core.errors import RuleError
 from rules.core.names import exactly
@@ -32,7 +32,7 @@ async def expand_macro(interaction: Interaction, text: str) -> str:
     with suppress(DiceError):
         parse(text, _ANY_STATS)
         return text
-    guild = interaction.guild_id or 0
+    guild = where_of(interaction).guild
     macros = await read_table(interaction, lambda db, _, seat: macros_of(db, guild, seat.caller.user))
     if (name := exactly(text, macros)) is None:
         return text

@@ -1,34 +1,64 @@
-"""The ids on controls: the campaign, a mark, and a packed action. Posted buttons depend on this layout."""
+"""The ids on controls: the campaign, the moment of posting, a mark, and a packed action.
+
+Posted buttons depend on this layout. Those of the first release have no moment.
+"""
 
 import re
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 
 from rules.core.action import Action
 from rules.core.errors import RuleError
 from storage.portraits import digest_of
+from storage.timeline import Moment
 
 _LENGTH = 100
-_ID = re.compile(r"(?P<campaign>[0-9]+)(?P<mark>[:?])(?:~(?P<digest>\w+)|(?P<action>\w+\{.*))", re.DOTALL)
+_ID = re.compile(
+    r"(?P<campaign>[0-9]+)(?:\.(?P<run>[\w-]{4})(?P<commits>[0-9a-f]+))?(?:![\w-]+)?"
+    r"(?P<mark>[:?])(?:~(?P<digest>\w+)|(?P<action>\w+\{.*))",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
 class ControlId:
     campaign: int
+    moment: Moment | None
     menu: bool
     action: str | None
     digest: str | None  # of an action that was too long, and is in the database
 
 
-def write_id(action: Action, campaign: int, user: int, *, menu: bool, long_actions: dict[str, str]) -> str:
-    prefix, packed = f"{campaign}{'?' if menu else ':'}", action.pack()
-    if len((prefix + packed).encode()) <= _LENGTH:
-        return prefix + packed
-    digest = digest_of(f"{campaign} {user} {packed}".encode())
-    long_actions[digest] = packed
-    return f"{prefix}~{digest}"
+@dataclass
+class IdWriter:
+    """Writes the ids for one message or form, and collects the actions that must be stored for them."""
+
+    campaign: int
+    moment: Moment
+    user: int
+    menu: bool
+    long_actions: dict[str, str] = field(default_factory=dict)
+
+    def button_id(self, action: Action) -> str:
+        return self._write(action, "")
+
+    def form_id(self, action: Action) -> str:
+        """Never the same twice, since a phone shows whatever it first saw under a form's id."""
+        return self._write(action, f"!{secrets.token_urlsafe(6)}")
+
+    def _write(self, action: Action, nonce: str) -> str:
+        prefix = f"{self.campaign}.{self.moment.run}{self.moment.commits:x}{nonce}{'?' if self.menu else ':'}"
+        packed = action.pack()
+        if len((prefix + packed).encode()) <= _LENGTH:
+            return prefix + packed
+        digest = digest_of(f"{self.campaign} {self.user} {packed}".encode())
+        self.long_actions[digest] = packed
+        return f"{prefix}~{digest}"
 
 
 def read_id(text: str) -> ControlId:
-    if found := _ID.fullmatch(text):
-        return ControlId(int(found["campaign"]), found["mark"] == "?", found["action"], found["digest"])
-    raise RuleError("That button comes from another version of the bot. Use the command instead.")
+    found = _ID.fullmatch(text)
+    if found is None:
+        raise RuleError("That button comes from another version of the bot. Use the command instead.")
+    moment = Moment(found["run"], int(found["commits"], 16)) if found["run"] else None
+    return ControlId(int(found["campaign"]), moment, found["mark"] == "?", found["action"], found["digest"])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.delivery.control_ids import write_id
+from bot.delivery.control_ids import IdWriter
 from bot.render.text import clip
 from rules.core import limits
 from rules.core.action import Offer
@@ -14,16 +14,13 @@ _ROWS, _PER_MENU = 5, 25
 _MOST_BUTTONS = 20
 
 
-def build_controls(
-    offers: Sequence[Offer], campaign: int, user: int, *, menu: bool = False
-) -> tuple[discord.ui.View | None, dict[str, str]]:
-    """The controls, and the actions that must be stored for them. Many offers become drop-down menus."""
-    long_actions: dict[str, str] = {}
+def build_controls(offers: Sequence[Offer], ids: IdWriter) -> discord.ui.View | None:
+    """Many offers become drop-down menus."""
     controls: dict[str, Offer] = {}
     for offer in offers:
-        controls.setdefault(write_id(offer.action, campaign, user, menu=menu, long_actions=long_actions), offer)
+        controls.setdefault(ids.button_id(offer.action), offer)
     if not controls:
-        return None, long_actions
+        return None
     view = discord.ui.View(timeout=None)
     if len(controls) <= _MOST_BUTTONS:
         for custom_id, offer in controls.items():
@@ -35,7 +32,7 @@ def build_controls(
             span = clip(f"{part[0].label} … {part[-1].label}", 100)
             view.add_item(discord.ui.Select(custom_id=f"menu {row}", placeholder=span, options=part))
     view.stop()  # taps are routed by id, so discord.py need not keep the view
-    return view, long_actions
+    return view
 
 
 def build_form(needed: FormNeeded, custom_id: str) -> discord.ui.Modal:

@@ -8,13 +8,13 @@ from bot.render.message import Post
 from bot.render.text import notice_embed
 from bot.runtime.actions import DeleteCampaign
 from bot.runtime.client import Interaction
-from bot.runtime.context import read_table, write_table
+from bot.runtime.context import read_table, where_of, write_table
 from rules.core.action import Offer, Right
 from rules.core.errors import RuleError
 from rules.core.text import when
 from rules.engine.seat import Seat
 from storage.archives import CAMPAIGN_BYTES
-from storage.campaigns import delete_campaign
+from storage.deletion import delete_campaign, note_vacated
 from storage.source import StoredSource
 from storage.transfer import export_campaign
 
@@ -38,11 +38,14 @@ async def send_campaign(interaction: Interaction, text: str, *, deleting: bool =
 
 
 async def delete_for_good(action: DeleteCampaign, interaction: Interaction) -> None:
+    where = where_of(interaction)
+
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> str:
         seat.require(Right.ADMIN)
         if StoredSource(db, campaign).last_number() != action.last:
             raise RuleError("There has been play since that export. Run /campaign delete again for a fresh one.")
         name = seat.table.campaign.name
+        note_vacated(db, campaign, where, {seat.caller.user, *seat.table.campaign.gms})
         delete_campaign(db, campaign)
         return name
 
@@ -50,4 +53,5 @@ async def delete_for_good(action: DeleteCampaign, interaction: Interaction) -> N
     await reply(
         interaction, Post([notice_embed(f"{name} has been deleted by {interaction.user.display_name}.", "bad")])
     )
+    await interaction.client.purge_deleted()
     await interaction.client.empty_log()

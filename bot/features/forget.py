@@ -30,6 +30,12 @@ def privacy_scope(interaction: Interaction) -> str:
     return "this server" if interaction.guild_id else "every server"
 
 
+def policy_lines(interaction: Interaction) -> list[str]:
+    """A link to the operator's privacy policy, as markup, if they have given one."""
+    address = interaction.client.settings.privacy_url
+    return [f"Privacy policy: <{address}>"] if address else []
+
+
 async def forget_me(action: ForgetMe, interaction: Interaction) -> None:
     bot, guild, user = interaction.client, interaction.guild_id or 0, interaction.user.id
     state_of(interaction).progress = "Some of your data may be erased, but not all. Use /privacy forget again."

@@ -4,6 +4,7 @@ from typing import Any
 
 from discord import app_commands
 
+from bot.features.forget import policy_lines
 from bot.pipeline.dispatch import show_post
 from bot.render.message import Post
 from bot.render.pages import markup_embed
@@ -67,6 +68,6 @@ async def show_help(query: ShowHelp, interaction: Interaction) -> None:
             "`/recap` catches you up, `/rules` explains, and `/undo` fixes a slip. "
             "`/campaign start` gives a channel its own game and GM."
         )
-        embed = markup_embed(f"Alarum: this channel plays {game.title}", [*steps, "", more])
+        embed = markup_embed(f"Alarum: this channel plays {game.title}", [*steps, "", more, *policy_lines(interaction)])
         offers.insert(0, NEW_CHARACTER)
     await show_post(interaction, Post([embed], offers, private=True))

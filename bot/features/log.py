@@ -2,23 +2,26 @@
 
 import re
 import sqlite3
+from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 from itertools import groupby
 
 import discord
 
 from bot.delivery.announce import page_post
-from bot.delivery.downloads import file_name, send_file
+from bot.delivery.downloads import file_name, packed, send_upload, upload_limit
 from bot.delivery.send import reply
 from bot.features.visibility import reader_for
 from bot.pipeline.dispatch import show_post
-from bot.render.message import Post
+from bot.render.message import Post, Upload
 from bot.render.outcomes import SECRET_ROLL, outcome_embed, outcome_lines, speech_text
 from bot.render.pages import markup_embed
 from bot.render.text import clip, escape, fit
 from bot.runtime.actions import ShowEntry, ShowLog
 from bot.runtime.client import Interaction
 from bot.runtime.context import read_table
+from bot.runtime.offload import read_in_worker, read_table_in_worker
 from rules.actions.campaign import Reveal
 from rules.core.action import Offer
 from rules.core.errors import RuleError
@@ -109,19 +112,24 @@ async def show_recap(interaction: Interaction) -> None:
 
 
 async def send_transcript(interaction: Interaction, who: str | None) -> None:
-    reader = await reader_for(interaction)
+    job = partial(_transcript, await reader_for(interaction), who, upload_limit(interaction))
+    transcript = await read_table_in_worker(interaction, job, long=True)
+    await send_upload(interaction, "The story so far, as far as you can see it.", transcript)
 
-    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[str, bytes]:
-        name = seat.table.campaign.name
-        entries = read_entries(db, reader, creature=seat.look_up(who).id if who else None)
-        blocks = [(datetime.fromtimestamp(each.at, UTC).date(), _markdown(each, reader)) for each in entries]
-        parts = [f"# {_inert(escape(name))}"]
-        for day, days_blocks in groupby(reversed(blocks), key=lambda block: block[0]):
-            parts += [f"## {day}", *(block for _, block in days_blocks)]
-        return name, "\n\n".join(parts).encode() + b"\n"
 
-    name, data = await read_table(interaction, job, slow=True)
-    await send_file(interaction, "The story so far, as far as you can see it.", file_name(name, "md"), data)
+def _transcript(
+    reader: Reader, who: str | None, limit: int, db: sqlite3.Connection, campaign: int, seat: Seat
+) -> Upload:
+    name = seat.table.campaign.name
+    entries = read_entries(db, reader, creature=seat.look_up(who).id if who else None, oldest_first=True)
+
+    def blocks() -> Iterator[str]:
+        yield f"# {_inert(escape(name))}\n"
+        for day, days_entries in groupby(entries, key=lambda each: datetime.fromtimestamp(each.at, UTC).date()):
+            yield f"\n## {day}\n"
+            yield from (f"\n{_markdown(each, reader)}\n" for each in days_entries)
+
+    return packed(file_name(name, "md"), map(str.encode, blocks()), limit)
 
 
 def _markdown(logged: Logged, reader: Reader) -> str:
@@ -144,8 +152,6 @@ def _inert(markdown: str) -> str:
 
 async def show_dice_fairness(interaction: Interaction, member: discord.User | None) -> None:
     reader = await reader_for(interaction)
-    faces = await read_table(
-        interaction, lambda db, _campaign, _seat: d20_faces(db, reader, member.id if member else None), slow=True
-    )
+    faces = await read_in_worker(interaction, partial(d20_faces, reader=reader, member=member.id if member else None))
     page = fairness_page(member.display_name if member else "This campaign", faces)
     await reply(interaction, await page_post(interaction, page))

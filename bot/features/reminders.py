@@ -1,41 +1,64 @@
 """The work that the clock brings round: reminders, and erasing the servers that the bot has left."""
 
+import asyncio
 import logging
 from functools import partial
 
-from bot.delivery.send import send_to
+from bot.delivery.send import Sent, send_to
 from bot.render.message import Post, notice_post
 from bot.runtime.client import Client
 from bot.runtime.scheduler import now
 from storage.departures import erase_departed
-from storage.reminders import Reminder, claim_reminder, next_due
+from storage.portraits import digest_of
+from storage.reminders import Due, Reminder, compose_reminder, due_reminders, mark_sent, next_due, postpone
 
 log = logging.getLogger(__name__)
+_LOG_RETRY_SECONDS = 30
 
 
 async def tick(bot: Client) -> int | None:
-    while reminder := await bot.database.transact(partial(claim_reminder, now=now())):
-        await _remind(bot, reminder)
-    if erased := await bot.database.transact(
-        partial(erase_departed, now=now(), present={guild.id for guild in bot.guilds})
-    ):
-        await bot.database.empty_log()
+    database = bot.database
+    # Read in a transaction that writes, so that nothing is posted which a full disk would stop from being marked.
+    while batch := await database.transact(partial(due_reminders, now=now())):
+        done = await asyncio.gather(*(_attempt(bot, due) for due in batch))
+        for due, is_done in zip(batch, done, strict=True):
+            await database.transact(partial(mark_sent if is_done else postpone, due=due, now=now()))
+    present = {guild.id for guild in bot.guilds}
+    if erased := await database.transact(partial(erase_departed, now=now(), present=present)):
         log.info("Erased %d servers whose grace period had ended", erased)
-    return await bot.database.read(next_due)
+    await bot.purge_deleted()
+    next_time = await database.read(next_due)
+    if database.log_holds_erased_data and not await database.empty_log():
+        retry = now() + _LOG_RETRY_SECONDS
+        return min(next_time or retry, retry)
+    return next_time
 
 
-async def _remind(bot: Client, reminder: Reminder) -> None:
-    notice, guild, campaign = reminder.notice, reminder.guild, reminder.campaign
-    if await send_to(bot, guild, notice.place, notice_post(notice), campaign, notice.parent):
-        return
+async def _attempt(bot: Client, due: Due) -> bool:
+    """False if it should be tried again. No fault in one reminder may hold up the others."""
+    try:
+        reminder = await bot.database.read(partial(compose_reminder, due=due))
+        return reminder is None or not (await _remind(bot, due, reminder)).worth_retrying
+    except Exception:
+        log.exception("Campaign %d has a reminder that failed", due.campaign)
+        return False
+
+
+async def _remind(bot: Client, due: Due, reminder: Reminder) -> Sent:
+    notice, guild = reminder.notice, reminder.guild
+    nonce = digest_of(repr(due).encode())[:24]  # the same after a crash, so that Discord drops a repeat
+    sent = await send_to(bot, guild, notice.place, notice_post(notice), due.campaign, notice.parent, nonce)
     # The thread may have been private, so the channel outside hears only that it is shut.
     place = f"<#{notice.place}>" if notice.place > 0 else "an imported fight"
+    remedy = "If it is a private thread, mention me there to add me. " if notice.parent else ""
     shut = Post(
-        content=f"The table is waiting for you in {place}, but I cannot post there. "
+        content=f"The table is waiting for you in {place}, but I cannot post there. {remedy}"
         "Use /recap to play on from here, or /fight end to close the fight.",
         pings=notice.pings,
     )
     for channel in dict.fromkeys(filter(None, (notice.parent, reminder.home))):
-        if channel != notice.place and await send_to(bot, guild, channel, shut, campaign):
-            return
-    log.warning("Campaign %d has a reminder with nowhere to go", campaign)
+        if channel != notice.place and not (sent or sent.worth_retrying):
+            sent = await send_to(bot, guild, channel, shut, due.campaign, nonce=f"{nonce}+")
+    if not (sent or sent.worth_retrying):
+        log.warning("Campaign %d has a reminder with nowhere to go", due.campaign)
+    return sent

@@ -85,17 +85,17 @@ def thread_of(interaction: Interaction) -> Any:
 
 
 async def webhook_for(interaction: Interaction) -> discord.Webhook | None:
-    """The bot's own webhook for this channel. A thread uses its parent's."""
+    """The bot's own webhook for this channel. A thread uses its parent's.
+
+    It is looked up each time, since an admin can move one to another channel and it would go on working there.
+    """
     bot, where = interaction.client, where_of(interaction)
     channel = bot.get_channel(where.parent or where.channel)
-    if not interaction.app_permissions.manage_webhooks or not isinstance(
-        channel, discord.TextChannel | discord.ForumChannel
-    ):
+    has_webhooks = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.StageChannel
+    if not interaction.app_permissions.manage_webhooks or not isinstance(channel, has_webhooks):
         return None
-    if channel.id not in bot.webhooks:
-        ours = [hook for hook in await channel.webhooks() if hook.token and hook.user == bot.user]
-        bot.webhooks[channel.id] = ours[0] if ours else await channel.create_webhook(name="Alarum")
-    return bot.webhooks[channel.id]
+    ours = [hook for hook in await channel.webhooks() if hook.token and hook.user == bot.user]
+    return ours[0] if ours else await channel.create_webhook(name="Alarum")
 
 
 def allowed_version(interaction: Interaction, post: Post, *, webhook: bool) -> Post:
@@ -131,8 +131,6 @@ async def _through_webhook(interaction: Interaction, parts: SpeechParts) -> list
                 sent.append(await send_part(interaction, hook, parts.speech, post))
     except UNDELIVERED as error:
         log.warning("A webhook post failed: %s, code %s", type(error).__name__, getattr(error, "code", 0))
-        where = where_of(interaction)
-        interaction.client.webhooks.pop(where.parent or where.channel, None)
         while hook and sent:
             with suppress(*UNDELIVERED):
                 await hook.delete_message(sent.pop(), thread=thread_of(interaction))

@@ -4,6 +4,7 @@ import asyncio
 
 import discord
 
+from bot.delivery.access import is_hidden_from_bot
 from bot.runtime.client import Interaction
 from bot.runtime.context import UNDELIVERED, await_or_defer, read_table, require_server
 from rules.engine.settings import foes_hidden
@@ -34,6 +35,8 @@ async def _can_read(interaction: Interaction, place: int, parent: int | None, pr
     channel = guild.get_channel(parent or place)
     if channel is None or (private and place < 0):  # deleted, or left behind by an import
         return is_gm
+    if is_hidden_from_bot(guild, channel):
+        return is_gm
     permissions = channel.permissions_for(member)
     if not (permissions.view_channel and permissions.read_message_history):
         return False
@@ -43,6 +46,8 @@ async def _can_read(interaction: Interaction, place: int, parent: int | None, pr
         thread = guild.get_thread(place) or await guild.fetch_channel(place)
         if isinstance(thread, discord.Thread):
             await thread.fetch_member(member.id)
+    except discord.Forbidden:  # the bot is not in the thread, and so cannot tell who is
+        return is_gm
     except UNDELIVERED:
         return False
     return True

@@ -10,13 +10,13 @@ from contextlib import asynccontextmanager, suppress
 import discord
 from discord import app_commands
 
-from bot.delivery.control_ids import write_id
 from bot.delivery.controls import build_form
-from bot.delivery.send import keep_long_actions, reply
+from bot.delivery.send import id_writer, keep_long_actions, reply
+from bot.pipeline.advice import advise_on_access
 from bot.render.message import MESSAGE_LENGTH, Post
 from bot.render.text import notice_embed, split
 from bot.runtime.client import Interaction
-from bot.runtime.context import UNDELIVERED, on_private_screen
+from bot.runtime.context import UNDELIVERED, is_answered, on_private_screen
 from bot.runtime.scheduler import now
 from bot.runtime.state import state_of
 from rules.core.action import Offer
@@ -38,6 +38,7 @@ async def reporting_errors(interaction: Interaction, ways_back: Sequence[Offer] 
         task.add_done_callback(bot.in_flight.discard)
     try:
         yield
+        await advise_on_access(interaction)
     except Exception as error:
         await _report(interaction, error, ways_back)
 
@@ -87,11 +88,10 @@ def _explain(interaction: Interaction, error: BaseException) -> str:
 
 
 async def open_form(interaction: Interaction, needed: FormNeeded) -> None:
-    long_actions: dict[str, str] = {}
-    campaign, menu = state_of(interaction).campaign, state_of(interaction).from_menu
-    custom_id = write_id(needed.action, campaign, interaction.user.id, menu=menu, long_actions=long_actions)
-    await keep_long_actions(interaction, long_actions)
-    if interaction.response.is_done() or interaction.type is discord.InteractionType.modal_submit:
+    ids = id_writer(interaction, menu=state_of(interaction).from_menu)
+    custom_id = ids.form_id(needed.action)
+    await keep_long_actions(interaction, ids)
+    if is_answered(interaction) or interaction.type is discord.InteractionType.modal_submit:
         # A form can only be the first answer, and never to another form.
         opener = Offer("Open the form", needed.action, "primary")
         await reply(interaction, Post([notice_embed(str(needed))], [opener], private=True, menu=True))

@@ -14,6 +14,7 @@ from bot.runtime.client import Interaction
 from bot.runtime.context import await_or_defer
 from bot.runtime.state import state_of
 from rules.core.action import Offer
+from rules.core.errors import RuleError
 from rules.core.wire import unpack
 from storage.portraits import digest_of, load_button
 
@@ -27,6 +28,10 @@ async def route_control(interaction: Interaction) -> None:
         admit(interaction)
         custom_id = data["values"][0] if data.get("values") else data["custom_id"]
         control = read_id(custom_id)
+        if control.moment and not interaction.client.database.timeline.includes(control.moment):
+            raise RuleError(
+                "That is from play that was lost when a backup was restored. /recap shows how things stand."
+            )
         state_of(interaction).campaign, state_of(interaction).from_menu = control.campaign, control.menu
         stored = partial(load_button, digest=control.digest or "")
         action = unpack(control.action or await await_or_defer(interaction, interaction.client.database.read(stored)))

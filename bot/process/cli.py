@@ -11,7 +11,7 @@ from pathlib import Path
 import discord
 from pydantic import ValidationError
 
-from bot.process.service import StartupError, is_healthy, serve
+from bot.process.service import StartupError, Unreachable, is_healthy, on_stop_signal, serve
 from bot.settings import Settings
 from rules.games import GAMES, OPEN_TABLE
 from storage.backups import back_up, backup_path, check, restore
@@ -23,7 +23,13 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"alarum {version('alarum')}")
     add = parser.add_subparsers(required=True, metavar="command").add_parser
 
-    add("run", help="start the bot with DISCORD_TOKEN").set_defaults(handler=_run)
+    run = add("run", help="start the bot with DISCORD_TOKEN")
+    run.add_argument(
+        "--idle-on-fault",
+        action="store_true",
+        help="after a fault that a restart would not mend, wait to be stopped instead of exiting",
+    )
+    run.set_defaults(handler=_run)
     demo = add("demo", help="try the bot in a simulated Discord, with no token")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     demo.add_argument("--port", type=int, metavar="N", help="the port to serve on (default: any free one)")
@@ -46,9 +52,19 @@ def main() -> None:
     try:
         options.handler(options)
     except (StartupError, StorageError) as error:
+        if getattr(options, "idle_on_fault", False) and not isinstance(error, Unreachable):
+            asyncio.run(_idle(error))
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+async def _idle(fault: Exception) -> None:
+    """Docker restarts a container whenever it exits, which with a bad token would go on for ever."""
+    stop = asyncio.Event()
+    on_stop_signal(stop.set)
+    print(f"{fault} Waiting to be stopped.", file=sys.stderr, flush=True)
+    await stop.wait()
 
 
 def _settings() -> Settings:

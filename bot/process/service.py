@@ -13,7 +13,7 @@ from pathlib import Path
 import discord
 from pydantic import SecretStr
 
-from bot.app import Alarum
+from bot.app import Alarum, CommandsRefused
 from bot.runtime.client import Client
 from bot.runtime.context import UNDELIVERED
 from bot.runtime.scheduler import now
@@ -34,12 +34,17 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
     manage_webhooks=True,
 )
+_GATEWAY_REFUSALS = (4004, 4010, 4011, 4012, 4013, 4014)  # those that Discord says not to reconnect after
 _PULSE_SECONDS = 20
 _BACKUP_CHECK_SECONDS = 3_600
 
 
 class StartupError(Exception):
     """The bot cannot start. The message is one plain sentence."""
+
+
+class Unreachable(StartupError):
+    """The one fault at start-up that may pass by itself."""
 
 
 def _pulse_file(settings: Settings) -> Path:
@@ -92,10 +97,12 @@ async def _connect(bot: Client, token: SecretStr) -> None:
         raise StartupError(
             "Discord refused DISCORD_TOKEN; copy a fresh one from your application's Bot page."
         ) from error
+    except CommandsRefused as error:
+        raise StartupError(f"Discord refused the bot's commands ({error}).") from error
     except (discord.ConnectionClosed, discord.GatewayNotFound, *UNDELIVERED) as error:
-        raise StartupError(
-            f"Discord could not be reached or closed the connection ({type(error).__name__})."
-        ) from error
+        if isinstance(error, discord.ConnectionClosed) and error.code in _GATEWAY_REFUSALS:
+            raise StartupError(f"Discord refused the connection (code {error.code}); check DISCORD_TOKEN.") from error
+        raise Unreachable(f"Discord could not be reached or closed the connection ({type(error).__name__}).") from error
 
 
 async def _warm_workers(bot: Client) -> None:

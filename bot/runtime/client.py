@@ -15,6 +15,7 @@ from bot.settings import Settings
 from rules.core.action import Action
 from rules.dice import Dice
 from storage.database import Database
+from storage.deletion import purge_step
 
 _DRAIN_SECONDS = 5
 _ERASURE_PATIENCE = 120
@@ -37,7 +38,6 @@ class Client(commands.AutoShardedBot):
         self.workers = Workers(settings.workers, settings.worker_memory_mb * 2**20)
         self.scheduler = Scheduler()
         self.rate_limit = RateLimit(settings.commands_per_minute)
-        self.webhooks: dict[int, discord.Webhook] = {}
         self.in_flight: set[asyncio.Task[Any]] = set()
         self.stopping = False
         # For actions that concern Discord itself. Any other goes to the rules.
@@ -53,6 +53,11 @@ class Client(commands.AutoShardedBot):
         if not emptied:
             self.scheduler.wake_by(now())
         return emptied
+
+    async def purge_deleted(self) -> None:
+        """Remove the rows of deleted campaigns a few at a time, so that play goes on meanwhile."""
+        while await self.database.transact(purge_step):
+            self.database.log_holds_erased_data = True
 
     async def close(self) -> None:
         """Let the commands in progress finish, so that none is committed but left untold."""

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -23,15 +22,16 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 # Discord allows three seconds, and the acknowledgement has its own journey to make.
 _PATIENCE = 1.5
+_ALREADY_ACKNOWLEDGED = 40060
 
 
 async def await_or_defer(interaction: Interaction, work: Awaitable[T]) -> T:
     """Await `work`, deferring if it is slow. The defer is private, since the reply may turn out to be."""
-    if interaction.response.is_done():
+    if is_answered(interaction):
         return await work
     deferring: list[asyncio.Task[None]] = []
     timer = asyncio.get_running_loop().call_at(
-        state_of(interaction).arrived + _PATIENCE, lambda: deferring.append(asyncio.create_task(_defer(interaction)))
+        state_of(interaction).arrived + _PATIENCE, lambda: deferring.append(asyncio.create_task(defer(interaction)))
     )
     try:
         return await work
@@ -41,21 +41,44 @@ async def await_or_defer(interaction: Interaction, work: Awaitable[T]) -> T:
             await task
 
 
-async def _defer(interaction: Interaction) -> None:
+def is_answered(interaction: Interaction) -> bool:
+    return interaction.response.is_done() or state_of(interaction).answered
+
+
+def already_landed(error: Exception) -> bool:
+    """discord.py repeats a first answer after a server error, and gets this if Discord had taken it after all."""
+    return isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED
+
+
+async def defer(interaction: Interaction) -> None:
     state = state_of(interaction)
-    if state.deferring:  # waits can nest
+    if state.deferring or is_answered(interaction):  # waits can nest
         return
     state.deferring = True
-    with suppress(*UNDELIVERED):
+    try:
         await interaction.response.defer(ephemeral=True, thinking=True)
-        state.thinking = True
+    except UNDELIVERED as error:
+        if not already_landed(error):
+            return
+    state.answered = state.thinking = True
+
+
+def in_joined_server(interaction: Interaction) -> bool:
+    """A member's own install reaches servers that the bot is not in, where a campaign could not be kept."""
+    bot = interaction.client
+    if interaction.guild_id is None or (interaction.is_user_integration() and not interaction.is_guild_integration()):
+        return False
+    return not bot.is_ready() or bot.get_guild(interaction.guild_id) is not None
 
 
 def where_of(interaction: Interaction) -> Where:
+    """A server that the bot has not joined counts as a DM."""
     channel = interaction.channel
+    if not (interaction.guild_id and in_joined_server(interaction)):
+        return Where(0, interaction.channel_id or 0)
     if isinstance(channel, discord.Thread):
-        return Where(interaction.guild_id or 0, channel.id, channel.parent_id, channel.is_private())
-    return Where(interaction.guild_id or 0, interaction.channel_id or 0)
+        return Where(interaction.guild_id, channel.id, channel.parent_id, channel.is_private())
+    return Where(interaction.guild_id, interaction.channel_id or 0)
 
 
 def caller_of(interaction: Interaction) -> Caller:
@@ -74,6 +97,11 @@ def on_private_screen(interaction: Interaction) -> bool:
 def require_server(interaction: Interaction) -> None:
     if interaction.guild_id is None:
         raise RuleError("That needs a table, so it works only in a server. Here you can use /r, /odds dice and /rules.")
+    if not in_joined_server(interaction):
+        raise RuleError(
+            "That needs a table, and I have not been added to this server. "
+            "Someone with Manage Server can add me. Until then you can use /r, /odds dice and /rules."
+        )
 
 
 async def read_table(interaction: Interaction, job: TableJob[T], *, slow: bool = False) -> T:
@@ -83,6 +111,8 @@ async def read_table(interaction: Interaction, job: TableJob[T], *, slow: bool =
 
 async def write_table(interaction: Interaction, job: TableJob[T]) -> T:
     """Like `read_table`, in a transaction that writes."""
+    if interaction.guild_id:
+        require_server(interaction)
     result = await _at_table(interaction, job, interaction.client.database.transact)
     state_of(interaction).committed = True
     return result

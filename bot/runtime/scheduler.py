@@ -20,6 +20,7 @@ class Scheduler:
         self._due: int | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._running: set[asyncio.Task[None]] = set()
+        self._one_at_a_time = asyncio.Lock()  # or two ticks would both send what is due
 
     def start(self, tick: Callable[[], Awaitable[int | None]]) -> None:
         """`tick` does whatever is due, and says when to call it again."""
@@ -52,7 +53,8 @@ class Scheduler:
 
     async def _run(self) -> None:
         try:
-            self.wake_by(await self._tick() if self._tick else None)
+            async with self._one_at_a_time:
+                self.wake_by(await self._tick() if self._tick else None)
         except Exception:
             log.exception("Timed work failed, and will be tried again in a minute")
             self.wake_by(now() + _RETRY_SECONDS)

@@ -15,6 +15,7 @@ class InteractionState:
     tap: str | None = None  # names this member's tap on this button, so that a double tap acts once
     committed: bool = False
     progress: str | None = None  # what a failure leaves behind, in work that takes several transactions
+    answered: bool = False  # as far as Discord is concerned, though discord.py may have seen only an error
     deferring: bool = False
     thinking: bool = False  # deferred, and the placeholder is still showing
     unsent: str | None = None  # words to hand back if the command is refused

@@ -91,7 +91,7 @@ def damage_type(text: str) -> str:
 
 def read_modifiers(text: str, stats: Mapping[str, str]) -> dict[str, int]:
     """Read a list such as "str +2, resist fire, disadvantage"."""
-    modifiers: Verbatim[dict[str, int]] = {}
+    modifiers: dict[str, int] = {}
     spellings = {**_SPELLINGS, **{long: short for short, long in stats.items()}}
     for piece in split_list(fold(clean_text(text, "modifiers", limits.LINE)).replace("−", "-")):
         if guard := re.fullmatch(r"(resist|immune)(?:s|ant|ance)?(?: to)? (.+)", piece):

@@ -113,7 +113,8 @@ def edit_character(context: Context, action: EditCharacter) -> None:
     if action.portrait and not PORTRAIT.fullmatch(action.portrait):
         raise RuleError("A portrait is an https address. To upload a picture, use the image option.")
     if action.portrait and re.match(r"https://(cdn|media)\.discordapp\.\w+/(ephemeral-)?attachments/", action.portrait):
-        raise RuleError("Links to Discord attachments expire. Upload the picture with the image option instead.")
+        # Its signature expires, and Discord signs an attachment's link afresh if it has none.
+        action = action.but(portrait=action.portrait.partition("?")[0])
     context.report.headline(f"{creature.name} is edited")
     if action.name and action.name != creature.name:
         claim_name(context, action.name, creature)

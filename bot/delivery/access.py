@@ -1,0 +1,52 @@
+"""What the bot itself may do in a channel or thread. It can answer commands even where it may do nothing else."""
+
+import discord
+
+from bot.runtime.client import Interaction
+from bot.runtime.context import UNDELIVERED
+
+
+def bot_permissions(guild: discord.Guild | None, channel: int, parent: int | None) -> discord.Permissions | None:
+    """None if they are not known."""
+    anchor = guild.get_channel(parent or channel) if guild else None
+    if guild is None or anchor is None or guild.me is None:
+        return None
+    if parent is None or guild.me.guild_permissions.administrator:
+        return anchor.permissions_for(guild.me)
+    # discord.py drops embeds and files along with Send Messages, which does not apply in a thread.
+    everyone, *roles = guild.me.roles
+    value = guild.me.guild_permissions.value
+    for layer in ([everyone], roles, [guild.me]):
+        overwrites = [anchor.overwrites_for(target).pair() for target in layer]
+        for _, denied in overwrites:
+            value &= ~denied.value
+        for allowed, _ in overwrites:
+            value |= allowed.value
+    return discord.Permissions(value)
+
+
+def is_hidden_from_bot(guild: discord.Guild, channel: discord.abc.GuildChannel) -> bool:
+    """Discord then sends it with false overwrites, which say nothing about who else can see it."""
+    return guild.me is not None and not channel.permissions_for(guild.me).view_channel
+
+
+def may_be_shut_out(interaction: Interaction) -> bool:
+    """Judged without asking Discord, which tells the bot only of the private threads that it can see."""
+    channel, guild = interaction.channel, interaction.guild
+    if isinstance(channel, discord.Thread) and channel.is_private() and guild and not guild.get_thread(channel.id):
+        return True
+    anchor = guild.get_channel(getattr(channel, "parent_id", interaction.channel_id) or 0) if guild else None
+    return guild is not None and anchor is not None and is_hidden_from_bot(guild, anchor)
+
+
+async def way_to_let_bot_in(interaction: Interaction) -> str | None:
+    """What someone must do before the bot can post here unasked, if anything."""
+    try:
+        await interaction.client.fetch_channel(interaction.channel_id or 0)
+    except discord.Forbidden:
+        if isinstance(interaction.channel, discord.Thread) and interaction.channel.is_private():
+            return "Mention me in a message here, which adds me to this private thread."
+        return "Give me View Channel and Send Messages in this channel's permissions."
+    except UNDELIVERED:
+        pass
+    return None
