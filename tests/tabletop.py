@@ -1,12 +1,10 @@
 """A campaign with no Discord: the real rules on real SQLite, in memory."""
 
 import json
-import re
 import sqlite3
 
 import pytest
 
-from bot.render.outcomes import outcome_lines
 from rules.core.errors import RuleError
 from rules.core.names import exactly
 from rules.engine.seat import Caller
@@ -14,8 +12,8 @@ from rules.engine.what_if import WhatIf
 from rules.features.items.fields import item_from_text
 from rules.games import GAMES
 from rules.model.creature import Creature, creature_name
+from rules.model.outcome import Changed, Gained, Noted, Rolled
 from rules.model.records import Campaign
-from rules.model.sight import Sight
 from rules.referee import look
 from storage.campaigns import Where, create_campaign, load_table
 from storage.ledger import Receipt, record_in
@@ -26,12 +24,52 @@ GM, ANN, BOB = 1, 2, 3
 WHERE = Where(guild=1, channel=10)
 
 
+class Result:
+    """What one action did, as typed events."""
+
+    def __init__(self, played):
+        self.played = played
+        self.outcome = played.entry.outcome
+        self.rolls = self._events(Rolled)
+        self.totals = [roll.total for roll in self.rolls]
+        self.dice = [throw.dice for throw in played.entry.rolls]
+        self.notes = "\n".join(note.text for note in self._events(Noted))
+        self.offers = {offer.label: offer.action for offer in played.offers}
+
+    def _events(self, kind):
+        return [event for event in self.outcome.events if isinstance(event, kind)]
+
+    def roll(self, label=""):
+        """The first roll with this word in its label."""
+        return next(roll for roll in self.rolls if label.lower() in roll.label.lower())
+
+    @property
+    def test(self):
+        """The first roll that passed or failed, hit or missed."""
+        return next(roll for roll in self.rolls if roll.verdict)
+
+    @property
+    def verdict(self):
+        return self.test.verdict.partition(",")[0]  # without "natural 20"
+
+    def changed(self, who, what):
+        """A value before and after, as numbers where they are numbers. None if it did not change."""
+        changes = [change for change in self._events(Changed) if (change.who, change.what) == (who, what)]
+        if not changes:
+            return None
+        return tuple(int(value) if value.isdigit() else value for value in (changes[0].before, changes[-1].after))
+
+    def gained(self, who):
+        return [event.thing for event in self._events(Gained) if event.who == who and not event.lost]
+
+
 class Tabletop:
     def __init__(self, ruleset, *, gms=(GM,), dice=None, **settings):
         self.db = sqlite3.connect(":memory:", isolation_level=None)
         self.db.executescript(";".join(MIGRATIONS))
         self.dice = dice or ScriptedDice()
         self.game = GAMES[ruleset]
+        self.private_places = set()
         record = Campaign(
             id=1, name="Test", ruleset=ruleset, gms=list(gms), settings={"foe_stats": "shown", **settings}
         )
@@ -72,17 +110,11 @@ class Tabletop:
     def play(self, user, action, *faces, tapped=False, place=WHERE.channel):
         if faces:
             self.dice.load(*faces)
+        caller = Caller(user, place, private=place in self.private_places, tapped=tapped)
         with transaction(self.db):
-            self.last = record_in(
-                self.db, self.id, Caller(user, place, tapped=tapped), action, self.dice, Receipt(0)
-            ).played
+            self.last = record_in(self.db, self.id, caller, action, self.dice, Receipt(0)).played
         assert not getattr(self.dice, "faces", None), "faces were scripted but not drawn"
-        outcome = self.last.entry.outcome
-        return re.sub(
-            r"\\(.)|\*\*",
-            lambda found: found[1] or "",
-            "\n".join([outcome.headline, *outcome_lines(outcome, Sight(private=True))]),
-        )
+        return Result(self.last)
 
     def refusal(self, user, action, **options):
         with pytest.raises(RuleError) as refused:
@@ -94,8 +126,11 @@ class Tabletop:
         [action] = [offer.action for offer in self.last.offers if offer.label == label]
         return self.play(user, action, *faces, tapped=True)
 
-    def look(self, user, query):
-        page = look(self.table, Caller(user, WHERE.channel), query)
+    def page(self, user, query, place=WHERE.channel):
+        return look(self.table, Caller(user, place, private=place in self.private_places), query)
+
+    def look(self, user, query, place=WHERE.channel):
+        page = self.page(user, query, place)
         return "\n".join(
             [
                 page.title,
@@ -113,6 +148,9 @@ class Tabletop:
 
     def has(self, name):
         return [item.label() for item in self[name].items]
+
+    def on_ground(self):
+        return [item.label() for store in self.table.stores if store.kind == "ground" for item in store.items]
 
     def chances(self, action, judge, *, monotonic=False):
         return WhatIf(self.table.source, self.game, Caller(GM, WHERE.channel), action, judge, monotonic).chances()

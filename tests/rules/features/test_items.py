@@ -34,7 +34,7 @@ def grant(table, *names, who="Ada", quantity=1, **fields):
 
 def test_each_shot_uses_ammo_and_a_crossbow_needs_reloading(table):
     table.play(GM, StartFight(), 20, 19, 1)
-    assert "Bolts 20 → 19" in table.play(ANN, Attack(target="Orc"), 2)
+    assert table.play(ANN, Attack(target="Orc"), 2).changed("Ada", "Bolts") == (20, 19)
     assert "needs reloading" in table.refusal(ANN, Attack(target="Orc"))
     table.play(ANN, Act(action="reload"))
     assert table["Ada"].turn.spent == ["main", "bonus"]
@@ -44,7 +44,7 @@ def test_special_ammo_adds_damage_or_a_condition_and_runs_out(table):
     grant(table, "Shortbow", "Fire arrows", "Stunning bolts")
     table.play(ANN, Attack(target="Orc", ammo="Stunning"), 15, 1)
     assert table.effects("Orc") == ["stunned"]
-    assert "Fire damage d6 (2) + d4 (3) = 5" in table.play(ANN, Attack(target="Orc", weapon="Shortbow"), 15, 2, 3)
+    assert table.play(ANN, Attack(target="Orc", weapon="Shortbow"), 15, 2, 3).roll("fire").total == 5
     assert "no ammo for Shortbow" in table.refusal(ANN, Attack(target="Orc", weapon="Shortbow"))
 
 
@@ -69,9 +69,10 @@ def test_weapons_wear_by_the_setting(table, setting, face, wear):
 def test_a_weapon_can_be_patched_and_is_destroyed_at_zero(table):
     table.play(GM, EditItem(who="Bo", item="Shortsword", fields={"details": "durability 2"}))
     table.play(BOB, Attack(target="Orc"), 1)
-    assert "durability 1 → 2" in table.play(BOB, Act(action="repair"))
+    assert table.play(BOB, Act(action="repair")).changed("Bo", "Shortsword durability") == (1, 2)
     table.play(BOB, Attack(target="Orc"), 1)
-    assert "breaks" in table.play(BOB, Attack(target="Orc"), 1)
+    assert table.has("Bo") == ["Shortsword"]
+    table.play(BOB, Attack(target="Orc"), 1)
     assert table.has("Bo") == []
 
 
@@ -83,11 +84,12 @@ def test_armour_needs_a_shop_and_coin_to_mend(table):
     table.play(GM, Stock(shop="Forge", prices=200))
     assert "costs 3 coin, and Ada has 0" in table.refusal(ANN, Repair(item="Helmet"))
     grant(table, "coin", quantity=5)
-    assert "coin 5 → 2 · Helmet durability 7 → 8" in table.play(ANN, Repair(item="Helmet"))
+    mended = table.play(ANN, Repair(item="Helmet"))
+    assert (table["Ada"].coin, mended.changed("Ada", "Helmet durability")) == (2, (7, 8))
 
 
 def test_drink_food_medicine_and_illegal_goods_do_what_they_say(table):
-    assert "⚠ illegal" in grant(table, "Strong wine", "Hunter's stew", "Antidote", "Nightshade dust")
+    assert "⚠ illegal" in grant(table, "Strong wine", "Hunter's stew", "Antidote", "Nightshade dust").notes
     for item in ("Strong wine", "Hunter’s stew", "Nightshade"):
         table.play(ANN, Use(item=item))
     assert (table["Ada"].score("dex"), table["Ada"].score("con"), table.effects("Ada")[-1]) == (8, 12, "poisoned")
@@ -120,7 +122,8 @@ def test_a_long_rest_uses_a_meal_and_a_drink(table, rations, left, bo):
 
 
 def test_what_does_not_fit_lands_on_the_ground_for_anyone(table):
-    assert "Thing 9 falls to the ground" in grant(table, *(f"Thing {number}" for number in range(10)))
+    grant(table, *(f"Thing {number}" for number in range(10)))
+    assert table.on_ground() == ["Thing 9"]
     assert "bag is full" in table.refusal(ANN, Take(item="Thing 9"))
     table.play(BOB, Take(item="Thing 9"))
     assert table.has("Bo") == ["Shortsword", "Thing 9"]
@@ -132,7 +135,8 @@ def test_a_chest_opens_where_the_gm_allows_and_a_dead_foe_drops_its_things(table
     table.play(GM, SetChest(name="Locker", open=False))
     assert "shut" in table.refusal(BOB, Take(item="Bolts", chest="Locker"))
     grant(table, "coin", who="Orc", quantity=30)
-    assert "Orc drops Club and 30 coin." in table.play(GM, Damage(who="Orc", amount="99"))
+    table.play(GM, Damage(who="Orc", amount="99"))
+    assert table.on_ground() == ["Club", "30 coin"]
     table.play(BOB, Take(item="coin"))
     assert table["Bo"].coin == 30
 
@@ -141,9 +145,9 @@ def test_a_shop_has_quantities_and_a_price_level_and_buys_at_half(table):
     table.play(GM, Stock(shop="Forge", item="Longsword, Mace", prices=150))
     grant(table, "coin", who="Ada", quantity=40)
     grant(table, "coin", who="Bo", quantity=40)
-    assert "for 30 coin" in table.play(ANN, Buy(item="Longsword"))
+    assert table.play(ANN, Buy(item="Longsword")).changed("Ada", "coin") == (40, 10)
     assert "no “Longsword” in stock" in table.refusal(BOB, Buy(item="Longsword"))
-    assert "for 10 coin" in table.play(ANN, Sell(item="Longsword"))
+    assert table.play(ANN, Sell(item="Longsword")).changed("Ada", "coin") == (10, 20)
     assert (table["Ada"].coin, table["Bo"].coin) == (20, 40)
 
 
@@ -180,7 +184,7 @@ def test_a_combination_needs_its_feats_and_a_feat_can_make_a_main_action_a_bonus
     table.play(BOB, Attack(target="Orc"), 2)
     assert "main action" in table.refusal(BOB, Attack(target="Orc"))
     table.play(BOB, TakeReward(reward="feat", left=1, name="Keen", fields={"effect": "attack +1"}))
-    assert "d20 (2) + 3 = 5" in table.play(BOB, Attack(target="Orc"), 2)
+    assert table.play(BOB, Attack(target="Orc"), 2).totals == [5]
     assert "bonus action" in table.refusal(BOB, Attack(target="Orc"))
 
 
@@ -189,9 +193,9 @@ def test_an_ability_has_a_rank_dice_and_uses_per_rest(table):
     assert "Only the GM" in table.refusal(ANN, EditItem(item="Crossbow", fields={"details": "damage 9d6"}))
     table.play(GM, GrantLevel(who="Ada"))
     table.play(ANN, TakeReward(reward="skill point", left=1, name="Zap"))
-    assert "2d6 (1, 2) + 1 = 4" in table.play(ANN, Use(item="Zap", target="Orc"), 15, 1, 2)
+    assert table.play(ANN, Use(item="Zap", target="Orc"), 15, 1, 2).changed("Orc", "HP") == (99, 95)
     assert "no uses left" in table.refusal(ANN, Use(item="Zap", target="Orc"))
-    assert "Zap uses 0 → 1" in table.play(GM, Rest(who="Ada"))
+    assert table.play(GM, Rest(who="Ada")).changed("Ada", "Zap uses") == (0, 1)
 
 
 def test_relationships_are_directional_with_two_scales_and_a_history(table):

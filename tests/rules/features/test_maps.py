@@ -112,11 +112,11 @@ def test_each_distance_holds_at_its_limit_and_not_one_past(monkeypatch, action, 
     assert f"{limit + 1} squares away" in too_far.refusal(ANN, action)
     assert "Do it anyway" not in too_far.offers
     too_far.refusal(GM, action.but(who="Ada"))
-    assert "GM override." in too_far.play(GM, too_far.offers["Do it anyway"], *faces)
+    assert "GM override." in too_far.play(GM, too_far.offers["Do it anyway"], *faces).notes
 
 
 def test_a_device_extends_examining_and_a_wall_blocks_an_attack():
-    assert "learns nothing" in on_map("12x1", "A1", "L1", ["Lens: effect sight +5"]).play(ANN, Examine(target="Orc"), 2)
+    assert on_map("12x1", "A1", "L1", ["Lens: effect sight +5"]).play(ANN, Examine(target="Orc"), 2).totals == [2]
     assert "A wall stands between" in on_map(".#.", "A1", "C1", ["Pike: damage d6, range 2"]).refusal(
         ANN, Attack(target="Orc")
     )
@@ -129,7 +129,8 @@ def test_a_move_takes_the_cheapest_path_past_allies_but_not_foes():
     assert table.refusal(ANN, Move(to="E1")) == "Bo is on E1."
     assert "block every way" in table.refusal(ANN, Move(to="H2"))
     assert "runs from A1 to H2" in table.refusal(ANN, Move(to="Z9"))
-    assert "movement 6 → 0 · A1 → G1" in table.play(ANN, Move(to="Orc", pace="fly"))
+    assert table.play(ANN, Move(to="Orc", pace="fly")).changed("Ada", "movement") == (6, 0)
+    assert square_of(table, "Ada") == "G1"
     table.play(ANN, Undo())
     assert square_of(table, "Ada") == "A1"
 
@@ -139,14 +140,14 @@ def test_a_taunted_foe_must_go_for_a_taunter_in_reach():
     table.play(ANN, Taunt(target="Orc"), 20, 1)
     assert "must go for Ada" in table.refusal(GM, Attack(who="Orc", target="Bo"))
     table.play(GM, PlaceToken(who="Ada", at="E2"))
-    assert "Disadvantage (taunted by Ada)" in table.play(GM, Attack(who="Orc", target="Bo"), 2, 2)
+    assert table.play(GM, Attack(who="Orc", target="Bo"), 19, 2).totals == [2]
 
 
 def test_a_secret_foe_is_not_drawn_and_blocks_nothing():
     table = on_map("5x1", "A1", "E1")
     table.play(GM, MakeMonster(name="Lurker", secret=True, fields={"hp": "5"}))
     table.play(GM, PlaceToken(who="Lurker", at="C1"))
-    assert "Lurker" not in table.play(ANN, Move(to="C1"))
+    assert "Lurker" not in table.play(ANN, Move(to="C1")).outcome.stored()
     assert [token.name for token in table.last.picture.tokens] == ["Ada", "Orc"]
     assert square_of(table, "Lurker") == "B1"
 
@@ -157,8 +158,9 @@ def test_gauntlet_uses_tokens_but_no_distances():
     table.add("Rat")
     table.play(GM, SetMap(layout="30x3"))
     assert (square_of(table, "Ada"), square_of(table, "Rat")) == ("B2", "AC2")
-    assert "Unarmed d4 (1)" in table.play(ANN, Attack(target="Rat"), 1)
-    assert "B2 → AB1" in table.play(ANN, Move(to="ab1"))
+    assert table.play(ANN, Attack(target="Rat"), 1).dice == ["d4"]
+    table.play(ANN, Move(to="ab1"))
+    assert square_of(table, "Ada") == "AB1"
 
 
 @pytest.mark.parametrize(

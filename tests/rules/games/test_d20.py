@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from rules.actions.belongings import EditItem
@@ -63,20 +61,21 @@ def test_a_sheet_is_what_the_player_declares_with_suggestions_for_the_rest(table
     ("dc", "face", "verdict"), [(None, 8, "PASS"), (None, 7, "FAIL"), (30, 20, "PASS"), (2, 1, "FAIL")]
 )
 def test_a_check_meets_or_beats_its_dc_and_naturals_always_count(table, dc, face, verdict):
-    assert table.play(ANN, Check(stat="str", dc=dc), face).startswith(f"Ada's STR check: {verdict}")
+    assert table.play(ANN, Check(stat="str", dc=dc), face).verdict == verdict
 
 
 def test_the_default_dc_is_a_setting(table):
     table.play(GM, ChangeSetting(setting="default_dc", value="14"))
-    assert "vs DC 14 FAIL" in table.play(ANN, Save(stat="str"), 10)
+    save = table.play(ANN, Save(stat="str"), 10).test
+    assert (save.total, save.against, save.verdict) == (13, "vs DC 14", "FAIL")
 
 
 def test_advantage_is_spent_on_the_next_action_and_not_on_a_save(table):
     table.play(BOB, Encourage(target="Ada"))
     table.play(ANN, Save(stat="dex"), 5)
-    assert "2d20kh1 (~~3~~, 15) + 3 = 18" in table.play(ANN, Check(stat="str"), 3, 15)
+    assert table.play(ANN, Check(stat="str"), 3, 15).totals == [18]
     table.play(BOB, Encourage(target="Ada"))
-    assert "they cancel" in table.play(ANN, Attack(target="Orc", mode="disadvantage"), 2)
+    assert table.play(ANN, Attack(target="Orc", mode="disadvantage"), 2).totals == [5]
     assert table.effects("Ada") == []
     assert "other than themselves" in table.refusal(BOB, Encourage(target="Bo"))
 
@@ -92,7 +91,8 @@ def test_advantage_is_spent_on_the_next_action_and_not_on_a_save(table):
     ],
 )
 def test_there_are_five_armour_classes(table, part, against):
-    assert f"{against} MISS" in table.play(GM, Attack(who="Orc", target="Bo", part=part), 9)
+    attack = table.play(GM, Attack(who="Orc", target="Bo", part=part), 9).test
+    assert (attack.against, attack.verdict) == (against, "MISS")
 
 
 @pytest.mark.parametrize(("crit", "faces", "left"), [("dice", [2, 3], 22), ("max", [], 19)])
@@ -103,9 +103,8 @@ def test_a_critical_hit_doubles_the_dice_but_not_the_modifier(table, crit, faces
 
 
 def test_unarmed_is_the_str_bonus_and_a_d4(table):
-    assert "d20 (7) + 3 = 10 vs AC 10 HIT\nDamage d4 (4)" in table.play(
-        ANN, Attack(target="Orc", weapon="Unarmed"), 7, 4
-    )
+    punch = table.play(ANN, Attack(target="Orc", weapon="Unarmed"), 7, 4)
+    assert (punch.verdict, punch.totals, punch.dice[-1]) == ("HIT", [10, 4], "d4")
 
 
 def test_a_minion_dies_and_an_npc_dies_to_the_next_damage(table):
@@ -130,7 +129,7 @@ def test_ko_saves_come_with_each_turn_and_waking_costs_the_next_main_action(tabl
     next_round(table)
     assert "no main action" in table.refusal(ANN, Attack(target="Orc"))
     next_round(table)
-    assert "miss" in table.play(ANN, Attack(target="Orc"), 2)
+    assert table.play(ANN, Attack(target="Orc"), 2).verdict == "MISS"
 
 
 def test_three_failures_keep_a_character_out_until_the_fight_ends(table):
@@ -147,7 +146,8 @@ def test_three_failures_keep_a_character_out_until_the_fight_ends(table):
 
 def test_the_con_bonus_can_be_added_to_ko_saves(table):
     table.play(GM, ChangeSetting(setting="ko_bonus", value="con"))
-    assert "d20 (9) + 2 = 11 vs 11 PASS" in table.play(GM, Damage(who="Bo", amount="20"), 9)
+    save = table.play(GM, Damage(who="Bo", amount="20"), 9).test
+    assert (save.total, save.verdict) == (11, "PASS")
 
 
 def test_healing_is_rolled_in_a_fight_halved_when_out_and_does_not_wake(table):
@@ -157,8 +157,8 @@ def test_healing_is_rolled_in_a_fight_halved_when_out_and_does_not_wake(table):
     assert (table["Ada"].hp, table["Ada"].status) == (3, "stable")
     table.play(GM, EndFight())
     table.play(BOB, Aid(target="Ada"))
-    assert "HP 3 → 13" in table.play(ANN, Use(item="Potion"))
-    assert "HP 13 → 18" in table.play(GM, Heal(who="Ada", amount="50"))
+    assert table.play(ANN, Use(item="Potion")).changed("Ada", "HP") == (3, 13)
+    assert table.play(GM, Heal(who="Ada", amount="50")).changed("Ada", "HP") == (13, 18)
 
 
 def test_the_worse_injury_stays_and_each_long_rest_heals_five_points(table):
@@ -173,11 +173,11 @@ def test_the_worse_injury_stays_and_each_long_rest_heals_five_points(table):
 def test_a_short_rest_is_the_gms_to_grant(table):
     table.play(GM, Damage(who="Ada", amount="9"))
     table.play(ANN, Rest(kind="short"))
-    assert "HP 11 → 16" in table.tap(GM, "Grant 5 HP")
+    assert table.tap(GM, "Grant 5 HP").changed("Ada", "HP") == (11, 16)
 
 
 def test_a_push_with_no_map_takes_the_wall_as_declared_or_asks_the_gm(table):
-    assert "Wall damage 2d4 (1, 4) = 5" in table.play(ANN, Push(target="Orc", wall=1), 7, 3, 1, 4)
+    assert table.play(ANN, Push(target="Orc", wall=1), 7, 3, 1, 4).changed("Orc", "HP") == (30, 25)
     table.play(ANN, Push(target="Orc"), 20, 2)
     table.tap(GM, "Wall after 1", 4)
     assert (table["Orc"].hp, table.effects("Orc")) == (21, ["prone"])
@@ -186,7 +186,7 @@ def test_a_push_with_no_map_takes_the_wall_as_declared_or_asks_the_gm(table):
 def test_the_prone_attack_with_disadvantage_until_they_stand_for_half_their_movement(table):
     start(table)
     table.play(ANN, Capture(target="Orc"), 1)
-    assert "Disadvantage (prone)" in table.play(ANN, Attack(target="Orc"), 20, 2)
+    assert table.play(ANN, Attack(target="Orc"), 20, 2).totals == [5]
     table.play(ANN, Act(action="stand"))
     assert "costs 4, and Ada has 3 left" in table.refusal(ANN, Move(to="4"))
 
@@ -194,7 +194,7 @@ def test_the_prone_attack_with_disadvantage_until_they_stand_for_half_their_move
 def test_running_doubles_speed_and_hard_going_costs_double(table):
     start(table)
     table.play(ANN, Move(to="2", pace="swim"))
-    assert "movement 8 → 0" in table.play(ANN, Move(to="8", pace="run"))
+    assert table.play(ANN, Move(to="8", pace="run")).changed("Ada", "movement") == (8, 0)
     assert "bonus action" in table.refusal(ANN, Push(target="Orc"))
 
 
@@ -204,7 +204,8 @@ def test_a_capture_ends_the_turn_and_stops_both_moving(table):
     table.play(BOB, Capture(target="Orc"), 10)
     assert table.awaited() == ["Orc"]
     assert "cannot move" in table.refusal(GM, Move(who="Orc", to="1"))
-    assert "vs AC 12 FAIL" in table.play(GM, Escape(who="Orc"), 11)
+    escape = table.play(GM, Escape(who="Orc"), 11).test
+    assert (escape.against, escape.verdict) == ("vs AC 12", "FAIL")
     table.play(GM, Pass())
     assert "cannot move" in table.refusal(ANN, Move(to="1"))
     table.play(ANN, Act(action="release"))
@@ -224,11 +225,12 @@ def test_a_hold_shares_damage_before_each_victims_resistance(table, setting, lef
 
 def test_a_taunt_hinders_attacks_on_anyone_else_through_the_targets_next_turn(table):
     start(table)
-    assert "fails to taunt" in table.play(ANN, Taunt(target="Orc"), 12, 12)
+    table.play(ANN, Taunt(target="Orc"), 12, 12)
+    assert table.effects("Orc") == []
     table.play(BOB, Taunt(target="Orc"), 13, 12)
     table.play(GM, Skip())
-    assert "2d20kl1 (~~19~~, 2)" in table.play(GM, Attack(who="Orc", target="Ada"), 19, 2)
-    assert "Club d20 (2)" in table.play(GM, Attack(who="Orc", target="Bo"), 2)
+    assert table.play(GM, Attack(who="Orc", target="Ada"), 19, 2).totals == [2]
+    assert table.play(GM, Attack(who="Orc", target="Bo"), 2).dice == ["d20"]
     table.play(GM, Pass())
     assert table.effects("Orc") == []
 
@@ -255,15 +257,19 @@ def test_bonus_actions_leave_their_effects(table, action, faces, ada, orc):
 
 def test_a_dodge_hinders_the_next_attack_only(table):
     table.play(ANN, Act(action="dodge"))
-    assert "Disadvantage (target dodging)" in table.play(GM, Attack(who="Orc", target="Ada"), 19, 2)
+    assert table.play(GM, Attack(who="Orc", target="Ada"), 19, 2).totals == [2]
     assert table.effects("Ada") == []
 
 
 def test_examining_uses_int_for_creatures_and_wis_for_items(table):
     table.play(GM, EditItem(who="Ada", item="Sword", fields={"details": "note cursed"}))
-    assert "HP 30/30" not in table.play(ANN, Examine(target="Orc"), 10)
-    assert re.search(r"INT d20 \(11\).*HP 30/30", table.play(ANN, Examine(target="Orc"), 11), re.DOTALL)
-    assert re.search(r"WIS d20 \(11\).*cursed", table.play(ANN, Examine(target="Sword"), 11), re.DOTALL)
+    assert "HP 30/30" not in table.play(ANN, Examine(target="Orc"), 10).notes
+    creature = table.play(ANN, Examine(target="Orc"), 11)
+    assert creature.roll("INT").total == 11
+    assert "HP 30/30" in creature.notes
+    item = table.play(ANN, Examine(target="Sword"), 11)
+    assert item.roll("WIS").total == 11
+    assert "cursed" in item.notes
 
 
 def test_only_the_prone_are_offered_stand_up(table):

@@ -68,11 +68,11 @@ def test_the_highest_score_and_the_kin_pick_the_kit(kin, highest):
     ("score", "face", "verdict"), [(10, 10, "PASS"), (10, 11, "FAIL"), (0, 1, "PASS"), (25, 20, "FAIL")]
 )
 def test_a_save_is_at_or_under_and_naturals_always_count(table, score, face, verdict):
-    assert table.play(ANN, Save(stat="dex", score=score), face).startswith(f"Ada's DEX save: {verdict}")
+    assert table.play(ANN, Save(stat="dex", score=score), face).verdict == verdict
 
 
 def test_luck_has_a_word_for_each_face(table):
-    words = [table.play(ANN, Luck(), face).partition("\n")[0].partition(": ")[2] for face in range(1, 7)]
+    words = [table.play(ANN, Luck(), face).outcome.headline.partition(": ")[2] for face in range(1, 7)]
     assert words == ["very bad", "bad", "bad", "mixed", "good", "very good"]
 
 
@@ -82,7 +82,8 @@ def test_exactly_zero_hp_needs_no_save(table):
 
 
 def test_save_is_made_against_the_reduced_str(table):
-    assert "d20 (6) vs 5 FAIL" in table.play(GM, Attack(who="Rat", target="Ada"), 7, 6)
+    save = table.play(GM, Attack(who="Rat", target="Ada"), 7, 6).test
+    assert (save.total, save.against, save.verdict) == (6, "vs 5", "FAIL")
     assert table["Ada"].status == "dying"
 
 
@@ -112,11 +113,11 @@ def test_armour_comes_off_damage_up_to_three(value, pieces, taken):
 
 
 def test_enhanced_and_impaired_replace_the_die_and_cancel(table):
-    assert "2d6 (1, 2) = 3" in table.play(BOB, Attack(target="Rat", mode="enhanced"), 1, 2)
-    assert "d3 (2)" in table.play(BOB, Attack(target="Rat", mode="impaired"), 2)
+    assert table.play(BOB, Attack(target="Rat", mode="enhanced"), 1, 2).dice == ["2d6"]
+    assert table.play(BOB, Attack(target="Rat", mode="impaired"), 2).dice == ["d3"]
     table.play(ANN, Push(target="Rat"), 20)
-    assert "d6 (6)" in table.play(BOB, Attack(target="Rat", mode="impaired"), 6)
-    assert "Unarmed d4 (4)" in table.play(BOB, Attack(target="Rat", weapon="unarmed"), 4)
+    assert table.play(BOB, Attack(target="Rat", mode="impaired"), 6).dice == ["d6"]
+    assert table.play(BOB, Attack(target="Rat", weapon="unarmed"), 4).dice == ["d4"]
 
 
 @pytest.mark.parametrize(
@@ -142,19 +143,22 @@ def test_a_top_roll_empties_a_ranged_weapon(table, setting, mode, faces, empty):
 def test_a_lock_box_refills_an_empty_weapon_and_a_short_rest_does_not(table, face, button):
     table.play(ANN, Attack(target="Rat"), 6)
     table.play(ANN, Rest())
-    assert "empty" in table.play(ANN, Luck(lockbox=True), 1)
+    table.play(ANN, Luck(lockbox=True), 1)
     assert "out of ammo" in table.refusal(ANN, Attack(target="Rat", weapon="Bow"))
-    told = table.play(ANN, Luck(lockbox=True), face)
-    assert "Bow empty → loaded" in (table.tap(BOB if face == 4 else ANN, button) if button else told)
+    table.play(ANN, Luck(lockbox=True), face)
+    if button:
+        assert table["Ada"].items[0].used == 1
+        table.tap(BOB if face == 4 else ANN, button)
+    assert table["Ada"].items[0].used == 0
 
 
 def test_a_second_cast_needs_a_wil_save_and_the_gm_sets_the_cost_of_failure(table):
     blast = Attack(target="Rat", weapon="Blast")
     table.play(ANN, blast, 10)
-    assert "WIL save d20 (10) vs 10 PASS" in table.play(ANN, blast, 10, 1)
-    assert "Blast fails" in table.play(ANN, Use(item="Blast", target="Rat"), 11)
+    assert table.play(ANN, blast, 10, 1).roll("WIL").verdict == "PASS"
+    assert table.play(ANN, Use(item="Blast", target="Rat"), 11).verdict == "FAIL"
     assert "Only the GM" in table.refusal(ANN, table.last.offers[1].action)
-    assert "WIL 10 → 7" in table.tap(GM, "d4 WIL", 3)
+    assert table.tap(GM, "d4 WIL", 3).changed("Ada", "WIL") == (10, 7)
     table.play(ANN, Rest())
     table.play(ANN, blast, 1)
     assert table["Rat"].hp == 18
@@ -165,23 +169,24 @@ def test_a_failed_spell_can_cost_wil_at_once_and_at_zero_the_caster_is_catatonic
     table = Tabletop("gauntlet", **options)
     table.add("Ada", owner=ANN, wil=3, items=["Blast: damage d10, spell"])
     table.play(ANN, Attack(), 1)
-    assert "WIL 3 → 0" in table.play(ANN, Attack(), 9, 4)
+    assert table.play(ANN, Attack(), 9, 4).changed("Ada", "WIL") == (3, 0)
     assert "catatonic" in table.refusal(ANN, Attack())
 
 
 def test_immunity_stops_damage_and_a_one_use_weapon_is_gone_for_good(table):
     table.play(GM, SetField(who="Rat", field="immune", value="firey"))
-    assert "Rat is immune to fire." in table.play(ANN, Attack(target="Rat", weapon="Oil"), 6)
+    assert table.play(ANN, Attack(target="Rat", weapon="Oil"), 6).changed("Rat", "HP") is None
     table.play(GM, Rest(kind="long"))
     assert table["Rat"].hp == 30
     assert "Oil" not in table.has("Ada")
 
 
 def test_a_potion_outside_a_fight_lasts_one_save_and_its_end_never_kills(table):
-    assert "STR 8 → 18" in table.play(ANN, Use(item="Brew"))
-    assert "vs 10 PASS" in table.play(GM, Attack(who="Rat", target="Ada"), 12, 10)
+    assert table.play(ANN, Use(item="Brew")).changed("Ada", "STR") == (8, 18)
+    save = table.play(GM, Attack(who="Rat", target="Ada"), 12, 10).test
+    assert (save.against, save.verdict) == ("vs 10", "PASS")
     assert (table["Ada"].current("str"), table.effects("Ada")) == (8, [])
-    assert "HP 0 → 4" in table.play(ANN, Use(item="Cure"))
+    assert table.play(ANN, Use(item="Cure")).changed("Ada", "HP") == (0, 4)
 
 
 def test_a_potion_in_a_fight_is_free_and_lasts_six_rounds(table):
@@ -206,8 +211,9 @@ def test_a_long_rest_waits_for_the_gm_and_leaves_what_is_permanent(table):
 
 
 def test_a_correction_calls_for_no_save_and_can_raise_the_dead(table):
-    assert "STR 8 → 2" in table.play(GM, SetField(who="Ada", field="str", value="2"))
-    assert "Ada is dead." in table.play(GM, SetField(who="Ada", field="strength", value="0"))
+    assert table.play(GM, SetField(who="Ada", field="str", value="2")).changed("Ada", "STR") == (8, 2)
+    table.play(GM, SetField(who="Ada", field="strength", value="0"))
+    assert table["Ada"].status == "dead"
     table.play(GM, SetField(who="Ada", field="status", value="up"))
     assert (table["Ada"].status, table["Ada"].current("str")) == ("up", 1)
 
@@ -220,29 +226,31 @@ def test_a_group_shares_one_roll_and_keeps_its_names(table):
     table.play(GM, RemoveMonster(who="Ghoul 1, Ghoul 12"))
     assert (table["Ghoul 3"].hp, table["Ghoul 3"].modifier("immune ice")) == (3, 1)
     assert table.refusal(ANN, Attack(target="Ghoul 1")) == "Ghoul 1 is gone."
-    assert "Ghoul 13 appears" in table.play(GM, MakeMonster(fields={"str": "9"}), 1, 1)
+    table.play(GM, MakeMonster(fields={"str": "9"}), 1, 1)
+    assert table["Ghoul 13"].scores["str"] == 9
 
 
 def test_a_captive_attacks_impaired_until_it_escapes(table):
-    assert "House rule." in table.play(BOB, Capture(target="Rat"), 11)
-    assert "d3 (1)" in table.play(GM, Attack(who="Rat", target="Bo"), 1)
-    assert "still held" in table.play(GM, Escape(who="Rat"), 11)
-    assert "breaks free" in table.play(GM, Escape(who="Rat"), 10)
+    assert "House rule." in table.play(BOB, Capture(target="Rat"), 11).notes
+    assert table.play(GM, Attack(who="Rat", target="Bo"), 1).dice == ["d3"]
+    table.play(GM, Escape(who="Rat"), 11)
+    assert table["Bo"].holding == table["Rat"].id
+    table.play(GM, Escape(who="Rat"), 10)
     assert table["Bo"].holding is None
 
 
 def test_a_taunt_impairs_the_next_attack_on_anyone_else(table):
     table.play(BOB, Taunt(target="Rat"), 11)
-    assert "d12 (1)" in table.play(GM, Attack(who="Rat", target="Bo"), 1)
-    assert "Impaired (taunted by Bo)" in table.play(GM, Attack(who="Rat", target="Ada"), 1)
-    assert "d12 (1)" in table.play(GM, Attack(who="Rat", target="Ada"), 1)
+    assert table.play(GM, Attack(who="Rat", target="Bo"), 1).dice == ["d12"]
+    assert table.play(GM, Attack(who="Rat", target="Ada"), 1).dice == ["d3"]
+    assert table.play(GM, Attack(who="Rat", target="Ada"), 1).dice == ["d12"]
     table.play(GM, ChangeSetting(setting="manoeuvres", value="off"))
     assert "house rule off" in table.refusal(BOB, Taunt(target="Rat"))
 
 
 def test_when_nobody_is_left_standing_the_gm_chooses(table):
     table.play(GM, StartFight())
-    assert "Nobody is left standing" in table.play(GM, Damage(who="party", amount="5"), 20, 20)
+    table.play(GM, Damage(who="party", amount="5"), 20, 20)
     table.tap(GM, "They come round later")
     assert [(table[name].status, table[name].hp, table[name].turn) for name in ("Ada", "Bo")] == [("up", 1, None)] * 2
 
@@ -262,4 +270,4 @@ def test_a_tap_on_use_asks_what_and_on_whom(table):
     assert table.refusal(ANN, Use(), tapped=True) == "Use what?"
     assert table.refusal(ANN, table.offers["Cure"], tapped=True) == "On whom?"
     assert "would be wasted" in table.refusal(ANN, Use(item="Cure"))
-    assert "Bo HP 1 → 4" in table.play(ANN, Use(item="Cure", target="Bo"))
+    assert table.play(ANN, Use(item="Cure", target="Bo")).changed("Bo", "HP") == (1, 4)

@@ -109,7 +109,7 @@ def test_a_turn_has_one_of_each_action_and_a_gm_can_override():
     assert "waiting for A" in table.refusal(BOB, Attack(target="X"))
     table.play(BOB, Act(action="react"))
     assert "reaction" in table.refusal(BOB, Act(action="dodge"))
-    assert "GM override." in table.play(GM, Attack(who="Y", target="A"), 2)
+    assert "GM override." in table.play(GM, Attack(who="Y", target="A"), 2).notes
     assert "has reaction, 6 squares" in table.look(ANN, ShowFight())
 
 
