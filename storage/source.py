@@ -29,6 +29,16 @@ class StoredSource:
         )
         return [Row(record_id, version, data, gone) for record_id, version, data in found]
 
+    def rows_with(self, kind: str, field: str, value: str | int) -> Iterable[Row]:
+        """`name` and `holding` have indexes, which this must match to the letter."""
+        stored, collation = f"json_extract(data, '$.{field}')", "COLLATE NOCASE" if isinstance(value, str) else ""
+        found = self.db.execute(
+            "SELECT id, version, data FROM records WHERE campaign = ? AND kind = ? AND gone = 0 "
+            f"AND {stored} IS NOT NULL AND {stored} {collation} = ?",
+            (self.campaign, kind, value),
+        )
+        return [Row(*row) for row in found]
+
     def row(self, kind: str, record_id: int) -> Row:
         found = self.db.execute(
             "SELECT version, data, gone FROM records WHERE campaign = ? AND kind = ? AND id = ?",

@@ -26,6 +26,9 @@ class Source(Protocol):
     def rows(self, kind: str, *, gone: bool) -> Iterable[Row]:
         """Every record in play, or else the few that left it most recently."""
 
+    def rows_with(self, kind: str, field: str, value: str | int) -> Iterable[Row]:
+        """At least those in play whose stored `field` has this value, in either case of its ASCII letters."""
+
     def row(self, kind: str, record_id: int) -> Row: ...
 
     def last_id(self, kind: str) -> int: ...
@@ -45,6 +48,7 @@ class Repository(Generic[R]):
         self._restored: dict[int, Row] = {}
         self._records: dict[int, R | None] = {}
         self._listed: set[bool] = set()
+        self._searched: set[tuple[str, str | int]] = set()
 
     def __iter__(self) -> Iterator[R]:
         return iter(self._list(gone=False))
@@ -54,6 +58,21 @@ class Repository(Generic[R]):
 
     def recently_gone(self) -> list[R]:
         return self._list(gone=True)[::-1]
+
+    def loaded(self) -> list[R]:
+        """The records in play that have been read so far. No others can have changed."""
+        return self._in_memory(gone=False)
+
+    def likely(self, field: str, value: str | int) -> list[R]:
+        """Every record in play with this value, among others, so that a search need not read them all."""
+        if False not in self._listed and (field, value) not in self._searched:
+            self._searched.add((field, value))
+            for row in self._source.rows_with(self.kind, field, value):
+                self._load(row)
+        return self.loaded()
+
+    def has_changed(self, record: R) -> bool:
+        return record.stored() != self._stored[record.id].data
 
     def get(self, record_id: int | None) -> R | None:
         if record_id is None:
@@ -110,6 +129,9 @@ class Repository(Generic[R]):
             self._listed.add(gone)
             for row in self._source.rows(self.kind, gone=gone):
                 self._load(row)
+        return self._in_memory(gone=gone)
+
+    def _in_memory(self, *, gone: bool) -> list[R]:
         records = (self._records[record_id] for record_id in sorted(self._records))
         return [record for record in records if record and record.gone == gone]
 
@@ -124,6 +146,9 @@ class Snapshot:
 
     def rows(self, kind: str, *, gone: bool) -> Iterable[Row]:
         return [row for row in self.kinds[kind].values() if row.gone == gone]
+
+    def rows_with(self, kind: str, field: str, value: str | int) -> Iterable[Row]:
+        return self.rows(kind, gone=False)
 
     def row(self, kind: str, record_id: int) -> Row:
         return self.kinds[kind].get(record_id) or Row(record_id)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rules.actions.creatures import CreateCharacter
 from rules.core.action import Offer, Right
 from rules.core.errors import RuleError
-from rules.core.names import exactly, fold, is_named, pick
+from rules.core.names import exactly, fold, pick
 from rules.core.text import listed, quoted, split_list
 from rules.engine.ruleset import Ruleset
 from rules.engine.settings import Setting, foes_hidden
@@ -86,6 +86,11 @@ class Seat:
             return list(everyone)
         return [c for c in everyone if not c.secret and (not c.private or c.place == self.caller.place)]
 
+    def named(self, name: str) -> Creature | None:
+        """The known creature with just this name. One that is spelt as stored is found without reading the rest."""
+        likely = self.known(self.table.creatures.likely("name", name))
+        return exactly(name, likely, creature_name) or exactly(name, self.known(), creature_name)
+
     def look_up(self, name: str) -> Creature:
         """Find a creature by name or ref, even one that has lately died."""
         if re.fullmatch(r"#[0-9]{1,12}", name):
@@ -93,11 +98,10 @@ class Seat:
             if found is None or not self.known([found]):
                 raise RuleError("That creature is no longer here.")
         else:
-            here = self.known()
             found = (
-                exactly(name, here, creature_name)
+                self.named(name)
                 or exactly(name, self.known(self.table.creatures.recently_gone()), creature_name)
-                or pick(name, here, "There is no {} here.", creature_name)
+                or pick(name, self.known(), "There is no {} here.", creature_name)
             )
         return self.mention(found)
 
@@ -110,7 +114,7 @@ class Seat:
             if not self.table.characters():
                 raise RuleError("There is no party yet. Make a character with /character create.")
             return [self.mention(character) for character in self.table.characters()]
-        if not split_list(names) or is_named(names, self.known(), creature_name):
+        if not split_list(names) or self.named(names):
             return [self.find(names)]
         return list({creature.id: creature for creature in map(self.find, split_list(names))}.values())
 

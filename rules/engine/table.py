@@ -50,7 +50,8 @@ class Table:
         return member is not None and member.away
 
     def characters(self, owner: int | None = None) -> list[Creature]:
-        return [c for c in self.creatures if c.kind == "character" and owner in (None, c.owner)]
+        found = self.creatures.likely("owner", owner) if owner else self.creatures.likely("kind", "character")
+        return [c for c in found if c.kind == "character" and owner in (None, c.owner)]
 
     def fight_of(self, creature: Creature) -> Fight | None:
         return self.fights.get(creature.turn.fight) if creature.turn else None
@@ -70,7 +71,7 @@ class Table:
         return [other for other in self.creatures if not other.foe and self.fight_of(other) is fight]
 
     def captors(self, creature: Creature) -> list[Creature]:
-        return [other for other in self.creatures if other.holding == creature.id]
+        return [other for other in self.creatures.likely("holding", creature.id) if other.holding == creature.id]
 
     def hold(self, creature: Creature) -> list[Creature]:
         """The creature first, then everyone who shares a hold with it."""

@@ -7,6 +7,7 @@ from rules.actions.fights import EndFight
 from rules.core import limits
 from rules.engine.context import Context
 from rules.engine.seat import NEW_CHARACTER
+from rules.engine.table import Table
 from rules.mechanics.bags import drop_loot, spill
 from rules.mechanics.requests import ask, choice, excuse
 from rules.mechanics.tokens import place_newcomers
@@ -25,16 +26,28 @@ def settle(context: Context) -> None:
         if not (creature.turn or creature.gone) and len(fight.order) < limits.COMBATANTS:
             context.report.note(f"{creature.name} joins the fight.")
             join(context, fight, [creature])
-    for fight in table.fights:
+    touched = _touched_fights(table)
+    for fight in touched:
         advance(context, fight)
     for battle_map in table.maps:
-        place_newcomers(context, battle_map)
-    for creature in table.creatures:
+        fought_there = table.fight_in(battle_map.place)
+        if fought_there is None or fought_there in touched or battle_map.place == context.caller.place:
+            place_newcomers(context, battle_map)
+    for creature in table.creatures.loaded():
         if creature.hp > creature.max_hp:
             context.set_hp(creature, creature.max_hp)
         del creature.effects[: -limits.EFFECTS]
         spill(context, creature)
     _offer_what_comes_next(context)
+
+
+def _touched_fights(table: Table) -> list[Fight]:
+    """Those that this action can have moved on. The others' combatants need not even be read."""
+    fights = list(table.fights)
+    if not fights or any(map(table.members.has_changed, table.members.loaded())):  # someone is away, or back
+        return fights
+    involved = {creature.turn.fight for creature in table.creatures.loaded() if creature.turn}
+    return [fight for fight in fights if fight.id in involved or table.fights.has_changed(fight)]
 
 
 def _clear_away(context: Context, creature: Creature) -> None:
