@@ -19,10 +19,10 @@ from rules.model.journal import Entry
 from rules.model.outcome import Outcome
 from storage.campaigns import find_campaign
 from storage.database import Database
+from storage.exporting import export_campaign
 from storage.ledger import Receipt, append_entry, record
 from storage.schema import connect, transaction
 from storage.source import StoredSource
-from storage.transfer import export_campaign
 
 WHERE_FIRST = where_is(0)
 CALLER = Caller(player_at(0, 0), WHERE_FIRST.channel)
@@ -115,7 +115,7 @@ async def growth(folder):
         report(
             "Cost of an attack with ten times the data", after / before, "×", at_most=1.2, note=f"{after * 1e3:.2f} ms"
         )
-        export = export_campaign(large, 1, 0)
+        export = b"".join(export_campaign(large, 1, 0))
         report(
             "Export of 10,000 entries and 1,000 foes",
             len(export) / 1e6,

@@ -1,64 +1,66 @@
-"""Exports: the JSON formats, and reading them from a file that may be anything."""
+"""The export formats, and a character's way out to one and back."""
 
-import gzip
 import sqlite3
-import zlib
 from collections.abc import Mapping
-from io import BytesIO
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from rules.core.errors import RuleError
 from rules.core.stored import Model
 from rules.core.text import quoted
 from rules.engine.seat import Seat
+from rules.features.campaign.import_limits import check_sizes
 from rules.features.campaign.transfer import portable
-from rules.features.items.spreadsheet import decode
 from rules.model.creature import Creature
 from rules.model.journal import Entry
+from storage.json_stream import JsonStream
 from storage.portraits import digest_of, load_portrait, save_portrait
 
 VERSION = 1
-UPLOAD_BYTES = 50_000_000
+UPLOAD_BYTES = 50_000_000  # a file as it travels, in either direction
 CHARACTER_BYTES = 500_000
-CAMPAIGN_BYTES = 50_000_000  # after any decompression
-_PORTRAIT_BYTES = 200_000
-A = TypeVar("A", bound=Model)
+CAMPAIGN_BYTES = 500_000_000  # unpacked, in either direction
+_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+M = TypeVar("M", bound=Model)
+
+Portrait = Annotated[bytes, Field(max_length=200_000)]
+PORTRAIT_JSON: TypeAdapter[bytes] = TypeAdapter(Portrait, config=_BASE64)
+DiscordId = Annotated[int, Field(gt=0)]
 
 
-class _Header(BaseModel):
-    format: str = ""
-    version: int = 0
-
-
-class _Archive(Model):
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+class CharacterArchive(Model):
+    model_config = _BASE64
 
     format: str
     version: int
-    portraits: dict[str, Annotated[bytes, Field(max_length=_PORTRAIT_BYTES)]] = Field(default_factory=dict)
-
-
-class CharacterArchive(_Archive):
+    portraits: dict[str, Portrait] = Field(default_factory=dict, max_length=1)
     ruleset: str
     character: Creature
 
 
-Id = Annotated[int, Field(gt=-(2**63), lt=2**63)]
-
-
 class ArchivedPlace(Model):
-    id: Id
-    parent: Id | None = None
+    id: int
+    parent: int | None = None
     private: bool = False
+
+
+class CampaignHead(Model):
+    """The keys of a campaign's file that are small enough to read whole."""
+
+    format: str
+    version: int
+    home: int
+    channels: list[DiscordId] = Field(default_factory=list)
+    places: list[ArchivedPlace]
+    uploaders: dict[str, int] = Field(default_factory=dict)  # of the portraits, so that each can be erased by its own
 
 
 class ArchivedRecord(Model):
     kind: str
-    id: Id
-    version: Id
-    data: dict[str, JsonValue] | None
+    id: DiscordId
+    version: Annotated[int, Field(ge=0)]
+    data: dict[str, Any] | None
 
 
 class ArchivedEntry(Model):
@@ -66,43 +68,40 @@ class ArchivedEntry(Model):
     entry: Entry
 
 
-class CampaignArchive(_Archive):
-    home: Id
-    uploaders: dict[str, Id] = Field(default_factory=dict)  # of the portraits, so that each can be erased by its own
-    places: list[ArchivedPlace]
-    records: list[ArchivedRecord]
-    journal: list[ArchivedEntry]
+class ArchivedPost(Model):
+    message: DiscordId
+    entry: int
+    channel: int
+    webhook: bool = False
 
 
-def read_archive(data: bytes, model: type[A], kind: str, most: int) -> A:
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = gzip.GzipFile(fileobj=BytesIO(data)).read(most + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise RuleError("That compressed file is damaged.") from error
-    if len(data) > most:
-        raise RuleError(f"That file unpacks to more than {most / 1e6:g} MB, which is the limit.")
-    text = decode(data)
+def check_header(key: str, value: object, kind: str) -> None:
+    """Call it for each key as it comes, so that another kind of file is named before any fault in it."""
+    if key == "format" and value != f"alarum-{kind}":
+        raise RuleError(f"That is not a {kind} file. It should come from /{kind} export.")
+    if key == "version" and value not in range(1, VERSION + 1):
+        raise RuleError(
+            f"That file is in format {quoted(str(value))}, and this bot reads up to {VERSION}. It needs upgrading."
+        )
+
+
+def open_archive(data: bytes, kind: str, most: int) -> JsonStream:
+    stream = JsonStream(data, most)
+    if stream.peek() != "{":
+        stream.value()
+        check_header("format", None, kind)
+    return stream
+
+
+def validated(model: type[M], value: object, where: str = "") -> M:
     try:
-        header = _Header.model_validate_json(text)
-        if header.format != f"alarum-{kind}":
-            raise RuleError(f"That is not a {kind} file. It should come from /{kind} export.")
-        if not 1 <= header.version <= VERSION:
-            raise RuleError(
-                f"That file is in format {header.version}, and this bot reads up to {VERSION}. It needs upgrading."
-            )
-        return model.model_validate_json(text)
+        return model.model_validate(value)
     except ValidationError as error:
-        raise RuleError(describe_fault(error)) from error
-
-
-def describe_fault(error: ValidationError) -> str:
-    fault = error.errors(include_input=False)[0]
-    if "recursion" in fault["msg"].lower():
-        return "That file is nested too deeply to be an export."
-    if fault["type"] == "json_invalid":
-        return f"That file is not readable JSON: {fault['msg'].removeprefix('Invalid JSON: ')}."
-    return f"That file has a fault at {quoted('.'.join(map(str, fault['loc'])) or 'the top')}: {fault['msg']}."
+        fault = error.errors(include_input=False)[0]
+        if "recursion" in fault["msg"].lower():
+            raise RuleError("That file is nested too deeply to be an export.") from None
+        path = quoted(".".join(map(str, fault["loc"])) or "the top")
+        raise RuleError(f"That file has a fault at {path}{where and ' in '}{where}: {fault['msg']}.") from None
 
 
 def export_character(db: sqlite3.Connection, campaign: int, seat: Seat, who: str | None) -> tuple[str, bytes]:
@@ -122,7 +121,13 @@ def export_character(db: sqlite3.Connection, campaign: int, seat: Seat, who: str
 
 
 def read_character(data: bytes) -> CharacterArchive:
-    return read_archive(data, CharacterArchive, "character", CHARACTER_BYTES)
+    stream = open_archive(data, "character", CHARACTER_BYTES)
+    archive = stream.value()
+    stream.finish()
+    for key in ("format", "version"):
+        check_header(key, archive.get(key), "character")
+    check_sizes(archive.get("character"))
+    return validated(CharacterArchive, archive)
 
 
 def restore_portraits(db: sqlite3.Connection, campaign: int, portraits: Mapping[str, bytes], user: int) -> None:

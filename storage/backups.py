@@ -1,17 +1,19 @@
 """Backups, restoring one, checking a database, and keeping a second bot off it."""
 
+import glob
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import ValidationError
-
+from rules.core.errors import RuleError
 from rules.core.text import counted
 from rules.engine.integrity import problems
 from rules.model.journal import Entry
 from storage.campaigns import load_table
+from storage.json_stream import DECODER
 from storage.schema import MIGRATIONS, StorageError, connect, copy_database, inspect, transaction
 
 _AUTOMATIC = "daily"
@@ -32,6 +34,17 @@ def exclusive(database: Path) -> Iterator[None]:
         except sqlite3.Error as error:
             raise StorageError(f"Another Alarum is running on {database}; stop it first.") from error
         yield
+
+
+def staging_prefix(database: Path) -> str:
+    """How the names begin of the folders, beside the database, that imports are unpacked in."""
+    return f"importing-{database.name}-"
+
+
+def clear_staging(database: Path) -> None:
+    """Remove what an import left when the bot was killed."""
+    for folder in database.resolve().parent.glob(f"{glob.escape(staging_prefix(database.resolve()))}*"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _existing(path: Path) -> Path:
@@ -99,10 +112,10 @@ def check(path: Path) -> str:
                 for kind, data in db.execute(
                     "SELECT kind, data FROM records WHERE campaign = ? AND data NOT NULL", (campaign,)
                 ):
-                    table.repositories[kind].model.model_validate_json(data)
+                    table.repositories[kind].model.model_validate(DECODER.decode(data))
                 for [entry] in db.execute("SELECT entry FROM journal WHERE campaign = ?", (campaign,)):
                     entries += bool(Entry.model_validate_json(entry))
-            except (ValidationError, KeyError) as error:
+            except (ValueError, KeyError, RuleError) as error:
                 raise StorageError(
                     f"Campaign {campaign} in {path} has a record or an entry that cannot be read."
                 ) from error

@@ -44,13 +44,18 @@ def load_table(db: sqlite3.Connection, campaign: int) -> Table:
     return Table(StoredSource(db, campaign) if campaign else Snapshot([("campaign", OPEN_TABLE)]))
 
 
-def create_campaign(db: sqlite3.Connection, guild: int, home: int | None, campaign: Campaign) -> int:
-    if home and own_campaign(db, home):
+def require_room(db: sqlite3.Connection, guild: int, home: int) -> None:
+    if own_campaign(db, home):
         raise RuleError(
             "This channel already has a campaign. /campaign show describes it, and /campaign delete ends it."
         )
-    if home and len(campaigns_of(db, guild)) >= CAMPAIGNS_PER_SERVER:
+    if len(campaigns_of(db, guild)) >= CAMPAIGNS_PER_SERVER:
         raise RuleError(f"A server can have {CAMPAIGNS_PER_SERVER} campaigns. /campaign delete one first.")
+
+
+def create_campaign(db: sqlite3.Connection, guild: int, home: int | None, campaign: Campaign) -> int:
+    if home:
+        require_room(db, guild, home)
     [made] = db.execute("INSERT INTO campaigns (guild, home) VALUES (?, ?) RETURNING id", (guild, home)).fetchone()
     StoredSource(db, made).save([("campaign", Row(1, 0, campaign.stored()))])
     if home:

@@ -44,11 +44,11 @@ def note_vacated(db: sqlite3.Connection, campaign: int, where: Where, users: Ite
     )
 
 
-def vacated_places(db: sqlite3.Connection, guild: int, user: int | None) -> set[int]:
-    """Those that a user, or anyone, left empty and that no other campaign has taken."""
+def vacated_places(db: sqlite3.Connection, guild: int, user: int | None) -> dict[int, int | None]:
+    """Those that a user, or anyone, left empty and that no campaign has since played in, each with its parent."""
     found = db.execute(
-        "SELECT place FROM vacated WHERE guild = ? AND user = coalesce(?, user) "
-        "AND NOT EXISTS (SELECT 1 FROM channels WHERE id IN (place, parent))",
+        "SELECT place, parent FROM vacated WHERE guild = ? AND user = coalesce(?, user) AND NOT EXISTS "
+        "(SELECT 1 FROM channels JOIN journal USING (campaign) WHERE id IN (vacated.place, parent))",
         (guild, user),
     )
-    return {place for [place] in found}
+    return dict(found.fetchall())

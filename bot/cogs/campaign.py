@@ -1,7 +1,7 @@
 """/campaign."""
 
-import asyncio
 import sqlite3
+from functools import partial
 from typing import Annotated
 
 import discord
@@ -11,22 +11,22 @@ from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
 from bot.cogs.options import CampaignName, Suggested, read_upload
 from bot.delivery.send import reply
+from bot.features.campaign_import import import_campaign, require_right_to_import
 from bot.features.export import send_campaign
 from bot.pipeline.dispatch import dispatch
 from bot.render.message import MESSAGE_LENGTH, Post, private_note
 from bot.render.text import escape, fit
 from bot.runtime.client import Client, Interaction
-from bot.runtime.context import await_or_defer, read_table, where_of, write_table
-from bot.runtime.scheduler import now
+from bot.runtime.context import read_table, require_server, where_of, write_table
 from bot.runtime.state import state_of
 from rules.actions.campaign import ChangeSetting, SetGm, ShowSettings
-from rules.core.action import Offer, Right
+from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.core.names import pick
 from rules.core.text import clean_name, when
 from rules.engine.seat import NEW_CHARACTER, Seat
 from rules.model.records import Campaign
-from storage.archives import CAMPAIGN_BYTES
+from storage.archives import UPLOAD_BYTES
 from storage.campaigns import (
     NO_CAMPAIGN,
     campaigns_of,
@@ -34,10 +34,8 @@ from storage.campaigns import (
     create_campaign,
     link_channel,
     load_table,
-    own_campaign,
     unlink_channel,
 )
-from storage.transfer import prepare_import, store_import
 
 SettingName = Annotated[str | None, Suggested(suggestions.settings)]
 SettingValue = Annotated[str | None, Suggested(suggestions.setting_values)]
@@ -60,10 +58,14 @@ class _Playable(app_commands.Transformer[Client]):
         return value
 
 
-def _require_channel_rights(interaction: Interaction, channel: Linkable | None = None) -> None:
+def _has_channel_rights(interaction: Interaction, channel: Linkable | None = None) -> bool:
     place = channel or interaction.channel
     permissions = channel.permissions if channel else interaction.permissions
-    if not (permissions.manage_channels or getattr(place, "owner_id", None) == interaction.user.id):
+    return permissions.manage_channels or getattr(place, "owner_id", None) == interaction.user.id
+
+
+def _require_channel_rights(interaction: Interaction, channel: Linkable | None = None) -> None:
+    if not _has_channel_rights(interaction, channel):
         raise RuleError("That takes Manage Channels there. You can always start a campaign in a thread of your own.")
 
 
@@ -183,25 +185,13 @@ class Campaigns(Cog):
     @command(campaign, name="import", description="Give this channel a campaign from /campaign export.")
     @app_commands.describe(file="The exported file")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
-        where = where_of(interaction)
-
-        def check(db: sqlite3.Connection, campaign: int, seat: Seat) -> None:
-            seat.require(Right.ADMIN)
-            if not (own_campaign(db, where.channel) or seat.caller.manages_server):
-                _require_channel_rights(interaction)
-
-        def store(db: sqlite3.Connection, campaign: int, seat: Seat) -> int | None:
-            check(db, campaign, seat)
-            return store_import(db, where, arrival, at)
-
-        await read_table(interaction, check)
-        data, at = await read_upload(interaction, file, CAMPAIGN_BYTES), now()
-        arrival = await await_or_defer(
-            interaction, asyncio.to_thread(prepare_import, data, where.channel, where.parent, where.private)
-        )
-        self.bot.scheduler.wake_by(await write_table(interaction, store))
+        require_server(interaction)
+        may_start = _has_channel_rights(interaction)
+        await read_table(interaction, partial(require_right_to_import, where_of(interaction), may_start))
+        data = await read_upload(interaction, file, UPLOAD_BYTES)
+        record = await import_campaign(interaction, data, may_start=may_start)
         await _show_overview(interaction, private=False)
-        if arrival.campaign.gms and interaction.user.id not in arrival.campaign.gms:
+        if record.gms and interaction.user.id not in record.gms:
             await reply(interaction, private_note("The campaign keeps its GMs. /campaign gm changes them."))
 
     @command(campaign, description="Delete the campaign, after handing you an export and asking.")

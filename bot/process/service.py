@@ -19,7 +19,7 @@ from bot.runtime.context import UNDELIVERED
 from bot.runtime.scheduler import now
 from bot.settings import Settings
 from rules.dice.source import SystemDice
-from storage.backups import exclusive, rotate
+from storage.backups import clear_staging, exclusive, rotate
 from storage.portraits import write_meta
 from storage.schema import StorageError, open_migrated
 
@@ -70,6 +70,7 @@ async def serve(settings: Settings) -> None:
         )
     with exclusive(settings.database):
         open_migrated(settings.database).close()  # so that a bad database costs no login
+        clear_staging(settings.database)
         bot, stop = Alarum(settings, SystemDice()), asyncio.Event()
         on_stop_signal(stop.set)
         connection, stopped = (asyncio.create_task(_connect(bot, settings.token)), asyncio.create_task(stop.wait()))

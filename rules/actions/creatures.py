@@ -40,6 +40,11 @@ class ImportCharacter(Action, wire="ImportCharacter"):
     owner: int
 
 
+class ReviewCharacter(Query, wire="ReviewCharacter"):
+    creature: Creature
+    page: int = 0
+
+
 class ShowSheet(Query, wire="ShowSheet"):
     public: bool = False
 

@@ -39,6 +39,7 @@ from rules.actions.creatures import (
     RemoveMonster,
     RerollMonster,
     Retire,
+    ReviewCharacter,
     SetCondition,
     SetField,
     SetRelation,
@@ -67,7 +68,7 @@ from rules.core.action import Action
 from rules.engine.ruleset import Rule, View, handles
 from rules.features.campaign.answers import answer, withdraw_request
 from rules.features.campaign.management import change_setting, forget, set_gm, show_settings
-from rules.features.campaign.transfer import import_character
+from rules.features.campaign.transfer import import_character, review_character
 from rules.features.campaign.undo import ask_undo, fix_attack, reveal_secret, undo
 from rules.features.creatures.characters import edit_character, list_characters, retire, switch_character
 from rules.features.creatures.corrections import damage, heal, set_condition, set_field
@@ -157,6 +158,7 @@ SHARED_VIEWS: dict[type[Action], View[Any]] = dict(
         handles(ShowRelations, show_relations),
         handles(ShowRule, show_rule),
         handles(ShowSettings, show_settings),
+        handles(ReviewCharacter, review_character),
         handles(ShowSheet, show_sheet),
         handles(TurnMenu, turn_menu),
         handles(TurnScreen, turn_screen),

@@ -1,64 +1,22 @@
-"""Creatures and tables that come from a file, and so are trusted with nothing."""
+"""A character's move from one campaign to another, which the GM sees in full before approving it."""
 
-from collections.abc import Iterable, Sized
+import json
+import textwrap
 
-from pydantic import ValidationError
-
-from rules.actions.creatures import ImportCharacter
-from rules.core import limits
+from rules.actions.creatures import ImportCharacter, ReviewCharacter
+from rules.core.action import Offer
 from rules.core.errors import RuleError
-from rules.core.text import clean_name, clean_text, listed, quoted, within
-from rules.core.wire import unpack
+from rules.core.text import clean_name, quoted
 from rules.engine.context import Context
-from rules.engine.integrity import problems
-from rules.engine.ruleset import Ruleset
-from rules.engine.table import Table
-from rules.features.creatures.characters import PORTRAIT, enrol, make_room
-from rules.features.items.fields import write_item_field
-from rules.features.story.relations import GANG, PERSONAL
+from rules.features.campaign.import_limits import check_creature
+from rules.features.creatures.characters import enrol, make_room
 from rules.mechanics.requests import ask, choice
 from rules.model.creature import Creature
-from rules.model.grid import WALL, Grid, read_layout
-from rules.model.item import Item
+from rules.model.effect import describe_modifiers
 from rules.model.item_text import item_line
+from rules.model.page import Page
 
-
-def check_creature(game: Ruleset, creature: Creature) -> None:
-    """Hold a creature to the limits that play would have held it to."""
-    clean_text(creature.name, "a name", limits.NAME + 10)
-    clean_text(creature.notes, "the notes", limits.NOTES)
-    if set(creature.scores) != set(game.stats) or not set(creature.lost) <= set(game.stats):
-        raise RuleError(f"{creature.name} does not have the stats of {game.title}.")
-    for stat in game.stats:
-        within(creature.scores[stat], f"{creature.name}'s {stat.upper()}", 1, limits.NUMBER)
-        within(creature.current(stat), f"{creature.name}'s {stat.upper()}", 0, limits.NUMBER)
-    within(creature.base_hp, f"{creature.name}'s maximum HP", 1, limits.NUMBER)
-    within(creature.injury, f"{creature.name}'s injury", 0, 50)
-    within(creature.hp, f"{creature.name}'s HP", 0, creature.max_hp if not creature.gone else limits.NUMBER * 2)
-    within(creature.level, f"{creature.name}'s level", 1, 20)
-    for name in ("armour", "ac", "speed", "points", "ko_failures"):
-        within(getattr(creature, name), f"{creature.name}'s {name}", 0, limits.NUMBER)
-    within(len(creature.effects), f"{creature.name}'s number of conditions", 0, limits.EFFECTS)
-    within(
-        len(creature.items), f"{creature.name}'s number of items", 0, limits.SLOTS + limits.WORN + limits.TALENTS + 1
-    )
-    if any(effect.boosted and effect.boosted[0] not in game.stats for effect in creature.effects):
-        raise RuleError(f"{creature.name} has a boost to a stat that {game.title} lacks.")
-    if creature.portrait and not PORTRAIT.fullmatch(creature.portrait):
-        raise RuleError(f"{creature.name}'s portrait is not an https address.")
-    check_items(game, creature.items)
-
-
-def check_items(game: Ruleset, items: Iterable[Item]) -> None:
-    for item in items:
-        if (
-            item.quantity < 1
-            or not 0 <= item.price <= limits.QUANTITY
-            or (item.durability and item.wear >= item.durability)
-        ):
-            raise RuleError(f"{quoted(item.name)} has an impossible quantity, price or wear.")
-        for name in ("name", "damage", "heal", "boost", "text", "attack", "range", "armour", "uses", "durability"):
-            write_item_field(game.stats, item.model_copy(), name, str(getattr(item, name)))
+_PAGE_LENGTH = 1_800  # still fits an embed if every character has to be escaped
 
 
 def portable(creature: Creature, *, with_notes: bool) -> Creature:
@@ -83,7 +41,11 @@ def import_character(context: Context, action: ImportCharacter) -> None:
     character.secret = character.retired = False
     make_room(context, character.name, action.owner)
     context.report.note(" · ".join([f"HP {character.max_hp}", *context.game.sheet(context, character).lines]))
-    context.report.note(listed(map(item_line, character.items), most=30))
+    for effect in character.effects:
+        context.report.note(f"Has {effect.name}: {describe_modifiers(effect.modifiers) or 'no modifiers'}.")
+    for item in sorted(character.items, key=lambda item: item.effect is None):
+        context.report.note(item_line(item, full=True))
+    context.report.offer("Every detail", ReviewCharacter(creature=character))
     if context.caller.delegated or context.runs_table:
         enrol(context, character, action.owner)
         context.report.headline(f"{character.name} arrives from elsewhere", "good")
@@ -98,41 +60,30 @@ def import_character(context: Context, action: ImportCharacter) -> None:
         )
 
 
-def check_table(game: Ruleset, table: Table) -> None:
-    campaign = table.campaign
-    clean_name(campaign.name)
-    for setting in game.settings:
-        if setting.check(setting.of(campaign)) != setting.of(campaign):
-            raise RuleError(f"That file has a bad value for {setting.name}.")
-    counts: list[tuple[str, Sized, int]] = [
-        ("GMs", campaign.gms, limits.GMS),
-        ("creatures", table.creatures, limits.CHARACTERS + limits.FOES),
-        ("fights", table.fights, limits.FIGHTS),
-        ("maps", table.maps, limits.MAPS),
-        ("open requests", table.requests, limits.OPEN_REQUESTS),
-        ("chests and shops", table.stores, 2 * limits.STORES + 1),
-        ("people and gangs", table.parties, limits.PARTIES),
-        ("relationships", table.relations, limits.PARTIES**2),
-    ]
-    for what, things, most in counts:
-        within(len(things), f"The number of {what}", 0, most)
-    for creature in [*table.creatures, *table.creatures.recently_gone()]:
-        check_creature(game, creature)
-    for items in [*(store.items for store in table.stores), *(each.items for each in table.catalogues)]:
-        within(len(items), "The number of items in one place", 0, 2 * limits.CATALOGUE)
-        check_items(game, items)
-    for battle_map in table.maps:
-        grid = Grid(read_layout("/".join(battle_map.rows)))
-        if grid.rows != battle_map.rows or any(grid.terrain(*square) == WALL for square in battle_map.tokens.values()):
-            raise RuleError("That file has a map with a token in a wall.")
-    for request in table.requests:
-        try:
-            readable = [unpack(option.action) for option in request.choices if option.action]
-        except ValidationError:
-            readable = []
-        if not readable or (request.each and len(readable) < len(request.choices)):
-            raise RuleError("That file has a request that cannot be answered.")
-    if any(not each.history or each.history[-1].level not in {**PERSONAL, **GANG} for each in table.relations):
-        raise RuleError("That file has a relationship with no level.")
-    if problem := next(problems(table), None):
-        raise RuleError(f"That file does not hold together: {problem}.")
+def review_character(context: Context, query: ReviewCharacter) -> Page:
+    """Everything that the file sets, by its stored name, so that no field can go unshown."""
+    stored = json.loads(query.creature.stored())
+    things = [*stored.pop("effects", []), *stored.pop("items", [])]
+    lines = [f"{name}: {_in_words(value)}" for name, value in stored.items()]
+    lines += [f"{thing.pop('name')}: {_in_words(thing) or 'plain'}" for thing in things]
+    pages: list[list[str]] = [[]]
+    for part in (part for line in lines for part in textwrap.wrap(line, _PAGE_LENGTH)):
+        if sum(len(line) + 1 for line in pages[-1]) + len(part) > _PAGE_LENGTH:
+            pages.append([])
+        pages[-1].append(part)
+    number = query.page % len(pages)
+    title = f"{query.creature.name}, as the file has it"
+    if len(pages) == 1:
+        return Page(title, pages[0])
+    offers = [Offer("Next page", query.but(page=(number + 1) % len(pages)))]
+    return Page(f"{title} ({number + 1} of {len(pages)})", pages[number], offers=offers)
+
+
+def _in_words(value: object, *, nested: bool = False) -> str:
+    if isinstance(value, dict):
+        words = ", ".join(f"{name} {_in_words(inner, nested=True)}" for name, inner in value.items())
+    elif isinstance(value, list):
+        words = ", ".join(_in_words(inner, nested=True) for inner in value)
+    else:
+        return "yes" if value is True else str(value)
+    return f"({words})" if nested else words
