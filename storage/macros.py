@@ -4,7 +4,7 @@ import sqlite3
 
 from rules.actions.rolls import RollDice
 from rules.core.errors import RuleError
-from rules.core.names import is_named, pick
+from rules.core.names import exactly, pick
 from rules.core.wire import unpack
 from storage.source import StoredSource
 
@@ -16,13 +16,15 @@ def macros_of(db: sqlite3.Connection, guild: int, user: int) -> dict[str, str]:
     return dict(db.execute("SELECT name, dice FROM macros WHERE guild = ? AND user = ?", (guild, user)).fetchall())
 
 
-def save_macro(db: sqlite3.Connection, guild: int, user: int, name: str, dice: str) -> None:
+def save_macro(db: sqlite3.Connection, guild: int, user: int, name: str, dice: str) -> str | None:
+    """Gives the dice that the name stood for until now, if any."""
     macros = macros_of(db, guild, user)
-    if is_named(name, macros):
-        delete_macro(db, guild, user, name)
+    if taken := exactly(name, macros):
+        delete_macro(db, guild, user, taken)
     elif len(macros) >= MACROS_PER_MEMBER:
         raise RuleError(f"You can save {MACROS_PER_MEMBER} rolls. /macro delete one first.")
     db.execute("INSERT INTO macros VALUES (?, ?, ?, ?)", (guild, user, name, dice))
+    return macros[taken] if taken else None
 
 
 def delete_macro(db: sqlite3.Connection, guild: int, user: int, name: str) -> str:

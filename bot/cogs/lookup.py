@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.cogs.base import Cog, command
 from bot.cogs.options import BodyPart, MaybeAnyone, Mode, Notation, RuleTopic, Stat, Target, Weapon, Who
-from bot.cogs.rolls import expand_macro
+from bot.cogs.rolls import typed_roll
 from bot.features.help import show_help
 from bot.features.log import send_transcript, show_dice_fairness, show_recap
 from bot.pipeline.dispatch import dispatch
@@ -20,7 +20,7 @@ class OddsOf(Cog):
 
     @command(odds, description="Chart any roll, and the chance of a comparison such as 2d6+1 >= 9.")
     async def dice(self, interaction: Interaction, dice: Notation) -> None:
-        await dispatch(interaction, DiceOdds(dice=await expand_macro(interaction, dice)))
+        await dispatch(interaction, await typed_roll(interaction, DiceOdds(dice=dice)))
 
     @command(odds, description="Your chances against a target, weapon by weapon.")
     async def attack(

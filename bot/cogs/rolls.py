@@ -13,13 +13,15 @@ from bot.render.pages import page_embed
 from bot.render.text import clip
 from bot.runtime.client import Interaction
 from bot.runtime.context import read_table, where_of, write_table
-from rules.actions.rolls import Check, Luck, RollDice, Save
+from rules.actions.rolls import Check, DiceOdds, Luck, RollDice, Save
+from rules.core.action import Action, Offer
 from rules.core.errors import RuleError
-from rules.core.names import exactly
-from rules.core.text import clean_name, quoted
+from rules.core.names import exactly, ranked
+from rules.core.text import clean_name, listed, quoted
 from rules.dice import DiceError
 from rules.dice.errors import MAX_LENGTH
 from rules.dice.parser import parse
+from rules.features.rolls.worded import worded_roll
 from rules.games import ALL_STATS
 from rules.model.page import Page
 from storage.macros import delete_macro, macros_of, save_macro
@@ -27,17 +29,35 @@ from storage.macros import delete_macro, macros_of, save_macro
 _ANY_STATS = dict.fromkeys(ALL_STATS, 1)  # for checking notation, with no character in mind
 
 
-async def expand_macro(interaction: Interaction, text: str) -> str:
-    """A saved roll's dice, with its name as the comment; any other text as it is."""
-    with suppress(DiceError):
-        parse(text, _ANY_STATS)
-        return text
+async def typed_roll(interaction: Interaction, action: RollDice | DiceOdds) -> Action:
+    """What the text asks for: a saved roll, a save or check in words, or else dice."""
+    try:
+        parse(action.dice, _ANY_STATS)
+    except DiceError as error:
+        unread = error.position == 0
+    else:
+        return worded_roll(action) or action
     guild = where_of(interaction).guild
     macros = await read_table(interaction, lambda db, _, seat: macros_of(db, guild, seat.caller.user))
-    if (name := exactly(text, macros)) is None:
-        return text
-    named = f"{macros[name]} # {name}"
-    return macros[name] if parse(macros[name], _ANY_STATS).comment or len(named) > MAX_LENGTH else named
+    if name := exactly(action.dice, macros):
+        return _saved_roll(action, name, macros[name])
+    if worded := worded_roll(action):
+        return worded
+    if unread and macros:
+        near = ranked(action.dice, macros)[:3]
+        advice = f"Did you mean {listed(near, 'or')}?" if near else f"You have saved {listed(macros)}."
+        offers = [Offer(name, _saved_roll(action, name, macros[name]), "primary") for name in near]
+        raise RuleError(f"{quoted(action.dice)} is neither dice nor one of your saved rolls. {advice}", offers)
+    return action
+
+
+def _saved_roll(action: RollDice | DiceOdds, name: str, dice: str) -> Action:
+    """A macro's dice, with its name as the comment."""
+    if worded := worded_roll(action.but(dice=dice)):
+        return worded
+    script, named = parse(dice, _ANY_STATS), f"{dice} # {name}"
+    has_words = script.comment or any(line.label for line in script.lines)
+    return action.but(dice=dice if has_words or len(named) > MAX_LENGTH else named)
 
 
 class Rolls(Cog):
@@ -82,17 +102,13 @@ class Rolls(Cog):
     async def dice(
         self, interaction: Interaction, dice: Notation, secret: bool = False, who: Who = None, say: Line = None
     ) -> None:
-        await dispatch(
-            interaction, RollDice(dice=await expand_macro(interaction, dice), secret=secret, who=who, say=say)
-        )
+        await dispatch(interaction, await typed_roll(interaction, RollDice(dice=dice, secret=secret, who=who, say=say)))
 
     @command(description="Roll any dice. Short for /roll dice.", in_dms=True)
     async def r(
         self, interaction: Interaction, dice: Notation, secret: bool = False, who: Who = None, say: Line = None
     ) -> None:
-        await dispatch(
-            interaction, RollDice(dice=await expand_macro(interaction, dice), secret=secret, who=who, say=say)
-        )
+        await dispatch(interaction, await typed_roll(interaction, RollDice(dice=dice, secret=secret, who=who, say=say)))
 
 
 class Macros(Cog):
@@ -106,8 +122,9 @@ class Macros(Cog):
         with suppress(DiceError):
             parse(name, _ANY_STATS)
             raise RuleError(f"{quoted(name)} is itself a roll. Choose a name that is not.")
-        await write_table(interaction, lambda db, _, seat: save_macro(db, guild, seat.caller.user, name, dice))
-        await reply(interaction, private_note(f"Saved {name}: {dice}\nRoll it with /r.", "good"))
+        old = await write_table(interaction, lambda db, _, seat: save_macro(db, guild, seat.caller.user, name, dice))
+        replaced = f"\nIt replaces what you had saved under that name: {old}" if old else ""
+        await reply(interaction, private_note(f"Saved {name}: {dice}{replaced}\nRoll it with /r.", "good"))
 
     @command(macro, name="list", description="Show your saved rolls.")
     async def list_all(self, interaction: Interaction) -> None:

@@ -17,6 +17,7 @@ class DiceError(ValueError):
     """The text cannot be rolled. The message says why and, where it can, points at the place."""
 
     def __init__(self, reason: str, text: str = "", position: int = 0) -> None:
+        self.position = position if text else None
         if text:
             before, after = text[max(0, position - _CONTEXT) : position], text[position : position + _CONTEXT]
             reason = f"{reason}\n{before}▶{after}"

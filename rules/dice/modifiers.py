@@ -7,24 +7,48 @@ from rules.dice.syntax import Clamp, Modifier, OnFaces, Pool, Select
 
 _FAR = 10**MAX_DIGITS + 1
 
+# Dice Maiden's spellings, each of which takes in every face from its number up or down.
+_BORROWED = {"t": ("cs", ">="), "tl": ("cs", "<="), "ie": ("!", ">="), "ir": ("rr", "<=")}
+
 
 def symbol_of(comparison: str) -> str:
     return {"==": "=", "≥": ">=", "≤": "<="}.get(comparison, comparison)
 
 
-def read_modifier(found: re.Match[str], pool: Pool) -> Modifier:
+def read_modifiers(found: re.Match[str], pool: Pool) -> list[Modifier]:
     if pool.modifiers:
-        if len(pool.modifiers) == MAX_MODIFIERS:
+        if len(pool.modifiers) >= MAX_MODIFIERS:
             raise DiceError(f"One set of dice can take {MAX_MODIFIERS} modifiers at most.")
         if _has(pool, "cs"):
-            raise DiceError("cs counts the finished dice, so it comes last.")
+            raise DiceError("Successes are counted on the finished dice, so cs or t comes last.")
     if word := found["select"]:
-        return _select(word, _number(found["count"] or "1"), pool)
+        return [_select(word, _number(found["count"] or "1"), pool)]
     if word := found["clamp"]:
-        return Clamp("mi" if word.startswith("mi") else "ma", _number(found["limit"]))
+        return [Clamp("mi" if word.startswith("mi") else "ma", _number(found["limit"]))]
     if found["bang"]:
-        return _on_faces("!", found["bang_test"], found["bang_face"], pool)
-    return _on_faces(found["kind"].replace("e", "!"), found["test"], found["face"], pool)
+        return [_on_faces("!", found["bang_test"], found["bang_face"], pool)]
+    if word := found["borrowed"]:
+        return [_on_faces(*_BORROWED[word], found["threshold"], pool)]
+    if found["middle"]:
+        return _keep_middle(_number(found["kept"]), pool)
+    return [_on_faces(found["kind"].removeprefix("i").replace("e", "!"), found["test"], found["face"], pool)]
+
+
+def foreign_advice(name: str) -> str:
+    """Why a modifier of another bot's was not read."""
+    if name in ("f", "cf", "b"):
+        return "Failures are not taken from successes here. Count one or the other, as in 6d10cs>=7 or 6d10cs1."
+    return (
+        "I cannot read this as a modifier. Mine go straight after the dice: kh3, dl1, !, ro1, mi2 or cs>=7. "
+        "If it is a comment, put # before it."
+    )
+
+
+def _keep_middle(count: int, pool: Pool) -> list[Modifier]:
+    spare = pool.count - count
+    if count == 0 or spare < 0 or spare % 2 or pool.modifiers:
+        raise DiceError("Say how many dice to drop from each end, as in 6d10dl1dh2.")
+    return [Select(keep=False, highest=highest, count=spare // 2) for highest in (False, True)]
 
 
 def _number(digits: str) -> int:

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from rules.dice import errors, patterns
 from rules.dice.errors import DiceError
-from rules.dice.modifiers import read_modifier, symbol_of
+from rules.dice.modifiers import foreign_advice, read_modifiers, symbol_of
 from rules.dice.syntax import Chain, Constant, Line, Node, Pool, Script, Select, Wrapped, calculate
 
 _SYMBOLS = {"+": "+", "-": "−", "*": "×", "x": "×", "/": "/"}
@@ -20,17 +20,20 @@ def parse(text: str, stats: Mapping[str, int] | None = None) -> Script:
 
 
 class _Parser:
-    __slots__ = ("at", "edges", "end", "labelled", "pools", "source", "stats", "text")
+    __slots__ = ("at", "edges", "end", "labelled", "notes", "pools", "source", "stats", "text")
 
     def __init__(self, source: str, stats: Mapping[str, int] | None) -> None:
         self.source = source
-        self.text = (source.lower() if source.isascii() else source.translate(patterns.PLAIN)).rstrip()
+        text = source.lower() if source.isascii() else source.translate(patterns.PLAIN)
+        # A custom emoji or a mention is a word, though it is spelled with < and digits.
+        self.text = (patterns.DISCORD_TAG.sub(lambda tag: "_" * len(tag[0]), text) if "<" in text else text).rstrip()
         self.stats = stats
         self.at = 0
         self.end = len(self.text)
         self.labelled = False
         self.pools: list[Pool] = []
         self.edges: set[str] = set()
+        self.notes: list[str] = []
 
     def fail(self, reason: str, at: int | None = None) -> NoReturn:
         raise DiceError(reason, self.source, self.at if at is None else at)
@@ -62,16 +65,39 @@ class _Parser:
                 raise DiceError(f"One command can give {errors.MAX_RESULTS} results at most.")
             if dice > errors.MAX_DICE:
                 raise DiceError(errors.TOO_MANY_DICE)
-            if self.at == self.end or not self.take(patterns.SEPARATOR) or self.at == self.end:
-                return Script(lines, self.comment() if self.at < self.end else "")
+            comment = "" if self.at == self.end or self.take(patterns.SEPARATOR) else self.comment()
+            if self.at == self.end:
+                return Script(lines, _share_out(comment, lines), self.notes)
+            line.label = _joined(line.label, comment)
             self.pools, self.edges = [], set()
 
+    def leading_label(self) -> str:
+        found = patterns.LEADING_LABEL.match(self.text, self.at)
+        group = found.lastgroup or 0 if found else 0
+        if found is None or patterns.HIDDEN_ROLL.search(found[group]):
+            return ""
+        self.at = found.end()
+        return self.source[found.start(group) : found.end(group)].strip()
+
+    def note_signed_die(self) -> None:
+        if found := patterns.SIGNED_DIE.match(self.text, self.at):
+            sign, die = found[1], found[2]
+            read, edge = ("one plain", "advantage") if sign == "+" else ("minus one", "disadvantage")
+            spelling = f"d20 {edge[:3]}" if die == "20" else f"2d{die}k{'h' if sign == '+' else 'l'}1"
+            note = f"{_SYMBOLS[sign]}d{die} was read as {read} d{die}. For {edge}, write {spelling}."
+            if note not in self.notes:
+                self.notes.append(note)
+
     def line(self) -> Line:
+        label = ""
+        if not self.text[self.at : self.at + 1].isdigit():
+            label = self.leading_label()
+            self.note_signed_die()
         repeat = self.take(patterns.REPEAT)
         repeats = self.number(repeat[1]) if repeat else 1
         if repeats == 0:
             self.fail("Repeat a roll at least once.", 0)
-        line = Line(self.sum(0), repeats)
+        line = Line(self.sum(0), repeats, label=label)
         if comparison := self.take(patterns.COMPARISON):
             line.comparison = symbol_of(comparison[1]), self.sum(0)
         if self.edges:
@@ -164,23 +190,43 @@ class _Parser:
             self.fail("Roll at least one die.", start)
         while self.has_suffix() and (found := self.take(patterns.MODIFIER)):
             try:
-                pool.modifiers.append(read_modifier(found, pool))
+                pool.modifiers += read_modifiers(found, pool)
             except DiceError as error:
                 self.fail(str(error), found.start())
         self.pools.append(pool)
         return pool
 
     def comment(self) -> str:
+        """The words up to the end, or up to a semicolon that another roll follows."""
+        following = patterns.NEXT_ROLL.search(self.text, self.at)
+        end = following.start() if following else self.end
         if not self.take(patterns.MARKED_COMMENT):
+            if foreign := patterns.FOREIGN_MODIFIER.match(self.text, self.at):
+                self.fail(foreign_advice(foreign["name"]), foreign.start("name"))
             if not self.take(patterns.PLAIN_COMMENT):
                 self.fail("I cannot read this part. If it is a comment, put # before it.")
-            if hidden := patterns.HIDDEN_ROLL.search(self.text, self.at):
+            if hidden := patterns.HIDDEN_ROLL.search(self.text, self.at, end):
                 self.fail(
                     "This looks like part of the roll, but it is among words. "
                     "Move it before them, or put # where the comment starts.",
                     hidden.start(),
                 )
-        return self.source[self.at :].strip()
+        start, self.at = self.at, following.end() if following else self.end
+        return self.source[start:end].strip()
+
+
+def _joined(label: str, comment: str) -> str:
+    return f"{label}, {comment}" if label and comment else label or comment
+
+
+def _share_out(comment: str, lines: list[Line]) -> str:
+    """The last comment is about the whole roll, unless the rolls before it have words of their own."""
+    last = lines[-1]
+    if len(lines) == 1:
+        comment, last.label = _joined(last.label, comment), ""
+    elif comment and any(line.label for line in lines[:-1]):
+        comment, last.label = "", _joined(last.label, comment)
+    return comment
 
 
 def _wrap(node: Node, before: str = "", after: str = "", sign: int = 1) -> Node:

@@ -1,6 +1,6 @@
 """Syntax tree to results, with the working."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.dice.errors import MAX_DICE, TOO_MANY_DICE, DiceError
@@ -18,9 +18,10 @@ class Result:
     working: str
     against: str = ""
     passed: bool | None = None
+    label: str = ""
 
     def __str__(self) -> str:
-        text = f"{self.working} = {self.total}"
+        text = f"{self.label}: {self.working} = {self.total}" if self.label else f"{self.working} = {self.total}"
         return text if self.passed is None else f"{text} {self.against} {'PASS' if self.passed else 'FAIL'}"
 
 
@@ -30,6 +31,7 @@ class Roll:
 
     results: list[Result]
     comment: str
+    notes: Sequence[str] = ()
 
     @property
     def totals(self) -> list[int]:
@@ -37,7 +39,7 @@ class Roll:
 
     def __str__(self) -> str:
         working = "\n".join(map(str, self.results))
-        return f"{working}  # {self.comment}" if self.comment else working
+        return "\n".join([f"{working}  # {self.comment}" if self.comment else working, *self.notes])
 
 
 def roll(text: str, dice: Dice, *, stats: Mapping[str, int] | None = None) -> Roll:
@@ -49,7 +51,7 @@ def roll(text: str, dice: Dice, *, stats: Mapping[str, int] | None = None) -> Ro
     for result in results:
         if len(result.working) > room:
             result.working = result.working[:room].rsplit(" ", 1)[0] + " …"
-    return Roll(results, script.comment)
+    return Roll(results, script.comment, script.notes)
 
 
 class _Roller:
@@ -62,12 +64,12 @@ class _Roller:
     def line(self, line: Line) -> Result:
         total, working = self.evaluate(line.expression)
         if line.comparison is None:
-            return Result(total, working)
+            return Result(total, working, label=line.label)
         symbol, other = line.comparison
         target, shown = self.evaluate(other)
         if shown != str(target):
             working += f" (against {shown})"
-        return Result(total, working, f"{symbol} {target}", COMPARISONS[symbol](total, target))
+        return Result(total, working, f"{symbol} {target}", COMPARISONS[symbol](total, target), line.label)
 
     def evaluate(self, node: Node) -> tuple[int, str]:
         if isinstance(node, Pool):

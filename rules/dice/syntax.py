@@ -120,12 +120,14 @@ class Line:
     expression: Node
     repeats: int = 1
     comparison: tuple[str, Node] | None = None
+    label: str = ""
 
 
 @dataclass(slots=True)
 class Script:
     lines: list[Line]
     comment: str
+    notes: list[str]  # how a spelling was read, where other bots read it differently
 
 
 def calculate(left: int, symbol: str, right: int) -> int:

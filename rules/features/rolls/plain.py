@@ -26,10 +26,17 @@ def dice_outcome(result: Roll, name: str = "") -> Outcome:
     for each in result.results:
         verdict = "" if each.passed is None else "PASS" if each.passed else "FAIL"
         outcome.events.append(
-            Rolled(label="", working=each.working, total=each.total, against=each.against, verdict=verdict)
+            Rolled(
+                label=each.label[: limits.NAME],
+                working=each.working,
+                total=each.total,
+                against=each.against,
+                verdict=verdict,
+            )
         )
     if len(result.comment) > limits.NAME * 2:
         outcome.events.append(Noted(text=result.comment))
+    outcome.events += [Noted(text=note) for note in result.notes]
     return outcome
 
 

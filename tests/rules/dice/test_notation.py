@@ -50,6 +50,21 @@ from tests.dice import ScriptedDice, SeededDice
         ("d20 half-elf error", [9], [9], "half-elf error"),
         ("d20 for 2 goblins", [9], [9], "for 2 goblins"),
         ("d20 élan", [9], [9], "élan"),
+        ("6d10 t7", [7, 6, 10, 1, 8, 2], [3], ""),
+        ("3d10 tl4 sneak", [4, 5, 1], [2], "sneak"),
+        ("2d6 ie5", [5, 1, 6, 2], [14], ""),
+        ("2d6 ie t4", [6, 1, 4], [2], ""),
+        ("d6 ir2", [2, 1, 3], [3], ""),
+        ("5d10 km3", [1, 9, 5, 10, 4], [18], ""),
+        ("d20 －2", [9], [7], ""),
+        ("２Ｄ６＋１　攻撃", [1, 2], [4], "攻撃"),
+        ("d20 dc15", [9], [9], "dc15"),
+        ("d20 <:d20:123456789012345678> go", [9], [9], "<:d20:123456789012345678> go"),
+        ("(Attack) 1d20+5", [9], [14], "Attack"),
+        ("[Dex save] d20 ! at last", [9], [9], "Dex save, at last"),
+        ("Fire bolt: 2x d10", [9, 1], [9, 1], "Fire bolt"),
+        ("d20 # hide; then run", [9], [9], "hide; then run"),
+        ("d20; d8 # axe", [9, 2], [9, 2], "axe"),
     ],
 )
 def test_notation_reads_as_players_mean_it(text, faces, totals, comment):
@@ -66,6 +81,11 @@ def test_notation_reads_as_players_mean_it(text, faces, totals, comment):
         ("d20<=12", [13], "d20 (13) = 13 <= 12 FAIL"),
         ("2d6! >= 10", [6, 1, 2], "2d6! (6!, 1, 2) = 9 >= 10 FAIL"),
         ("d6 Fire + d4 cold", [1, 2], "d6 (1) [Fire] + d4 (2) [cold] = 3"),
+        ("1d20 ! Attack; 1d8 ! Damage", [9, 2], "Attack: d20 (9) = 9\nDamage: d8 (2) = 2"),
+        ("d20 # to hit; (Axe) 2d8", [9, 2, 1], "to hit: d20 (9) = 9\nAxe: 2d8 (2, 1) = 3"),
+        ("3d10 t7", [7, 6, 9], "3d10cs>=7 (7, 6, 9) = 2"),
+        ("+d20", [9], "d20 (9) = 9\n+d20 was read as one plain d20. For advantage, write d20 adv."),
+        ("-d20+1", [9], "−d20 (9) + 1 = -8\n−d20 was read as minus one d20. For disadvantage, write d20 dis."),
         ("d6ro1 # luck", [1, 1], "d6ro1 (1→1) = 1  # luck"),
     ],
 )
@@ -92,6 +112,14 @@ def test_the_working_shows_how_the_roll_was_read(text, faces, working):
         ("d20 5", "put #"),
         ("d20+5 minus 2", "put #"),
         ("4d6 drop lowest", "put #"),
+        ("6d10 t7 f1", "Failures are not"),
+        ("6d10+1 t7", "straight after the dice"),
+        ("4d6 rg5", "straight after the dice"),
+        ("6d10 sneak t7", "put #"),
+        ("6d10 km3", "dl1dh2"),
+        ("(adv) d20", "Expected dice"),
+        ("d20 ー2", "cannot read"),
+        ("d20 ٢", "cannot read"),
         ("d6*1.5", "cannot read"),
         ("3d6!p", "cannot read"),
         ("3d6 !", "cannot read"),
@@ -133,7 +161,23 @@ def test_system_dice_show_every_face_and_no_other():
     assert {SystemDice().roll(3) for _ in range(300)} == {1, 2, 3}
 
 
-PIECES = [*"0169dDfF%+-*/x()!<>=;#[] −İ²", "20", "kh", "dl", "ro", "rr", "mi", "cs", "e", "adv", "str", "fire"]
+PIECES = [
+    *"0169dDfF%+-*/x()!<>=;#[] −İ²",
+    "20",
+    "kh",
+    "dl",
+    "ro",
+    "rr",
+    "mi",
+    "cs",
+    "e",
+    "adv",
+    "str",
+    "fire",
+    "t",
+    "km",
+    ":",
+]
 
 
 @settings(max_examples=1500)
