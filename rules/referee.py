@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from rules.actions.campaign import Undo
-from rules.actions.fights import Pass, TurnScreen
+from rules.actions.campaign import FixAttack, Undo
+from rules.actions.fights import Pass, PlayOn, TurnScreen
 from rules.core import limits
 from rules.core.action import Action, Offer
 from rules.core.errors import NearMiss, RuleError
@@ -17,12 +17,14 @@ from rules.engine.repository import Row
 from rules.engine.seat import Caller
 from rules.engine.settings import foes_hidden
 from rules.engine.table import Table
+from rules.features.fights.automatic import has_automatic_turn
 from rules.features.fights.board import board
 from rules.features.fights.waiting import fight_awaits
 from rules.games import GAMES
 from rules.mechanics.aftermath import settle
+from rules.mechanics.tokens import map_picture
 from rules.model.journal import Entry
-from rules.model.page import Page, Picture
+from rules.model.page import MapPicture, Page, Picture
 from rules.model.records import Fight
 
 
@@ -36,6 +38,14 @@ class Notice:
     parent: int | None = None
 
 
+@dataclass(frozen=True)
+class Sequel:
+    """Automatic play that an entry has opened, to follow it as an entry of its own."""
+
+    caller: Caller
+    action: Action
+
+
 @dataclass
 class Played:
     entry: Entry
@@ -45,14 +55,16 @@ class Played:
     boards: list[Notice]
     picture: Picture | None
     next_page: Page | None
+    sequels: list[Sequel]
+    parent: int | None  # of the thread that it happened in
     veiled: bool
     discreet: bool  # a GM is to see the numbers privately, and the table a separate post
 
 
-def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
+def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int | None = None) -> Played:
     """Change the table by the rules. After a `RuleError` the table must be thrown away."""
     context = Context(table, GAMES[table.campaign.ruleset], caller, dice)
-    report, by_gm, action = context.report, context.is_gm, _checked(action)
+    report, by_gm, action = context.report, context.is_gm and not caller.delegated, _checked(action)
     report.outcome.say = action.say or ""
     with _offering_near_misses(action):
         context.run(action)
@@ -65,6 +77,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
         user=caller.user,
         place=caller.place,
         by_gm=by_gm,
+        cause=cause,
         action=done.pack(),
         creatures=list(report.mentioned),
         rolls=report.rolls,
@@ -72,7 +85,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
         outcome=report.finish(),
         changes=[change for change, _ in changes],
     )
-    if changes:
+    if changes and (by_gm or entry.outcome.audience != "gm"):
         report.offer("Undo this" if isinstance(done, Undo) else "Undo", Undo(entry=entry.number))
     veiled = foes_hidden(table.campaign)
     shown = {event.shown for event in entry.outcome.events}
@@ -83,11 +96,30 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice) -> Played:
         offers=report.offers,
         pings=report.pings,
         boards=[_handover(context, fight) for fight in context.pending.handovers if table.fights.get(fight.id)],
-        picture=report.picture,
+        picture=_with_area(context, report.picture),
         next_page=_next_page(context),
+        sequels=[] if isinstance(action, Undo | FixAttack | PlayOn) else _sequels(context),
+        parent=caller.parent,
         veiled=veiled,
         discreet=by_gm and done.discreet and tells_secrets,
     )
+
+
+def _sequels(context: Context) -> list[Sequel]:
+    table, pending = context.table, context.pending
+    fights = (
+        table.fights
+        if pending.look_for_automatic_turns
+        else [each for each in pending.handovers if table.fights.get(each.id)]
+    )
+    return [
+        Sequel(
+            Caller(context.caller.user, fight.place, fight.parent, fight.private, delegated=True),
+            PlayOn(fight=fight.id),
+        )
+        for fight in fights
+        if has_automatic_turn(table, fight)
+    ]
 
 
 def _checked(action: Action) -> Action:
@@ -126,7 +158,19 @@ def _mentions_foe(context: Context) -> bool:
 
 def _handover(context: Context, fight: Fight) -> Notice:
     users = [user for user in fight_awaits(context.table, fight) if user != context.caller.user]
-    return Notice(fight.place, board(context, fight, public=True), users, fight.parent)
+    page = board(context, fight, public=True)
+    page.picture = _with_area(context, page.picture)
+    return Notice(fight.place, page, users, fight.parent)
+
+
+def _with_area(context: Context, picture: Picture | None) -> Picture | None:
+    """A map is drawn as the entry leaves it, with whatever a power covered."""
+    actor = context.report.actor
+    battle_map = (context.table.map_of(actor) if actor else None) or context.map_here()
+    if not isinstance(picture, MapPicture) or battle_map is None or battle_map.rows != picture.rows:
+        return picture
+    public = not any(creature.secret for creature in context.report.mentioned.values())
+    return replace(map_picture(context, battle_map, public=public), area=context.report.area)
 
 
 def _offer_end_of_turn(context: Context, action: Action) -> None:
@@ -134,7 +178,7 @@ def _offer_end_of_turn(context: Context, action: Action) -> None:
         next(iter(context.report.mentioned.values()), None) if isinstance(action, Pass) else None
     )
     fight = context.table.fight_of(actor) if actor else None
-    if actor is None or fight is None or fight in context.pending.handovers:
+    if actor is None or fight is None or fight.won or fight in context.pending.handovers:
         return
     if actor.acting:
         context.report.offer("End turn", Pass(who=actor.ref, stamp=fight.opened), primary=True)

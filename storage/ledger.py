@@ -1,20 +1,29 @@
 """The one write path of play: load the table, run the rule, save what changed, append the entry."""
 
+import logging
 import sqlite3
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.actions.campaign import Undo
+from rules.core import limits
 from rules.core.action import Action
 from rules.core.errors import RuleError
 from rules.dice import Dice
 from rules.engine.seat import Caller
 from rules.engine.table import Table
+from rules.features.fights.waiting import timed_action
 from rules.games import OPEN_TABLE
 from rules.model.journal import Entry
 from rules.referee import Played, resolve
-from storage.campaigns import NO_CAMPAIGN, Where, create_campaign, find_campaign
-from storage.reminders import sync_reminders
+from storage.campaigns import NO_CAMPAIGN, Where, address_of, create_campaign, find_campaign, load_table
+from storage.reminders import Due, sync_reminders
 from storage.source import StoredSource
+
+log = logging.getLogger(__name__)
+_KINDS_WITH_WAITS = ("fight", "request", "campaign", "member")
+_MOST_SEQUELS = 2 * limits.FIGHTS
 
 
 class AlreadyHandled(Exception):
@@ -37,6 +46,7 @@ class Recorded:
     campaign: int
     played: Played
     reminder_due: int | None
+    sequels: Sequence[Played] = ()  # the automatic play that it set off
 
 
 def require_same_campaign(meant: int, found: int) -> None:
@@ -68,8 +78,41 @@ def record_in(
     played = resolve(table, caller, action, dice)
     source.save(played.rows)
     append_entry(db, campaign, played.entry, receipt)
-    waiting_changed = any(kind in ("fight", "request", "campaign") for kind, _ in played.rows)
-    return Recorded(campaign, played, sync_reminders(db, campaign, table, receipt.at) if waiting_changed else None)
+    sequels = _play_sequels(db, source, played, dice, receipt.at)
+    if sequels or any(kind in _KINDS_WITH_WAITS for kind, _ in played.rows):
+        return Recorded(
+            campaign, played, sync_reminders(db, campaign, Table(source) if sequels else table, receipt.at), sequels
+        )
+    return Recorded(campaign, played, None)
+
+
+def _play_sequels(db: sqlite3.Connection, source: StoredSource, first: Played, dice: Dice, at: int) -> list[Played]:
+    """Each is an entry of its own. The board is left to the last entry that has one for that fight."""
+    done, waiting = [first], deque(first.sequels)
+    while waiting and len(done) <= _MOST_SEQUELS:
+        sequel = waiting.popleft()
+        try:
+            played = resolve(
+                Table(source, source.last_number() + 1), sequel.caller, sequel.action, dice, first.entry.number
+            )
+        except RuleError as refusal:  # the table waits for a person instead
+            log.warning("Campaign %d could not play on by itself: %s", source.campaign, type(refusal).__name__)
+            continue
+        source.save(played.rows)
+        append_entry(db, source.campaign, played.entry, Receipt(at))
+        for earlier in done:
+            earlier.boards[:] = [board for board in earlier.boards if board.place != sequel.caller.place]
+        done.append(played)
+        waiting += played.sequels
+    return done[1:]
+
+
+def record_timed(db: sqlite3.Connection, due: Due, dice: Dice, now: int) -> tuple[int, Recorded] | None:
+    """Do whatever a wait that has run out calls for, if anything. Gives the server as well."""
+    timed = timed_action(load_table(db, due.campaign), due.key, again=bool(due.sent))
+    if timed is None:
+        return None
+    return address_of(db, due.campaign)[0], record_in(db, due.campaign, timed.caller, timed.action, dice, Receipt(now))
 
 
 def append_entry(db: sqlite3.Connection, campaign: int, entry: Entry, receipt: Receipt) -> None:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 from rules.engine.settings import nudge_seconds
 from rules.engine.table import Table
-from rules.features.fights.waiting import reminder_page, waits
+from rules.features.fights.waiting import absences, reminder_page, waits
 from rules.referee import Notice
 from storage.campaigns import Where, address_of, find_campaign, load_table
 
@@ -31,7 +31,8 @@ class Reminder:
 
 def sync_reminders(db: sqlite3.Connection, campaign: int, table: Table, now: int) -> int | None:
     """Keep one reminder for each wait, and say when the first is due."""
-    keys, delay = [wait.key for wait in waits(table)], nudge_seconds(table.campaign)
+    returns = {key: member.away_until for key, member in absences(table).items()}
+    keys, delay = [*returns, *(wait.key for wait in waits(table))], nudge_seconds(table.campaign)
     db.execute(
         "DELETE FROM reminders WHERE campaign = ? AND key NOT IN (SELECT value FROM json_each(?))",
         (campaign, json.dumps(keys)),
@@ -43,6 +44,10 @@ def sync_reminders(db: sqlite3.Connection, campaign: int, table: Table, now: int
     db.execute(
         "UPDATE reminders SET due = since + ? WHERE campaign = ? AND sent < 2 AND (failures = 0 OR ?1 IS NULL)",
         (delay, campaign),
+    )
+    db.executemany(
+        "UPDATE reminders SET due = iif(sent, NULL, ?) WHERE campaign = ? AND key = ? AND failures = 0",
+        [(until, campaign, key) for key, until in returns.items()],
     )
     due: int | None = db.execute("SELECT min(due) FROM reminders WHERE campaign = ?", (campaign,)).fetchone()[0]
     return due

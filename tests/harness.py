@@ -5,6 +5,7 @@ import re
 import sqlite3
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
+from itertools import count
 
 import discord
 import simcord
@@ -230,12 +231,16 @@ def check_traffic(requests):
 
 
 @asynccontextmanager
-async def simulated_server(database, **settings):
+async def simulated_server(database, first_id=None, **settings):
+    """Discord's ids count up from `first_id`, if a test needs those of a stored file."""
     dice, settings = ScriptedDice(), Settings(database=database, _env_file=None, **settings)
     bots = [create_bot(settings, dice=dice)]
     env = simcord.Env(bots[0], settle_timeout=20)  # not simcord.run, which must end in the task that began it
     await env.start()
     try:
+        if first_id:
+            ids = count(first_id)
+            env.backend._allocate_at = lambda milliseconds: next(ids)
         server = Server(env, settings, dice, bots)
         await env.settle()
         yield server

@@ -1,15 +1,13 @@
 """Duel, a tiny game with stats of its own. It shows that a game needs nothing outside its own folder."""
 
-from rules.actions.combat import Attack
 from rules.actions.creatures import CreateCharacter
+from rules.engine.combat import Combat
 from rules.engine.ruleset import CharacterOption, Ruleset, handles
 from rules.engine.settings import SHARED_SETTINGS
 from rules.features.creatures.characters import enrol, make_room
 from rules.features.creatures.fields import HP_FIELDS, current_score_field
 from rules.features.registry import SHARED_RULES, SHARED_VIEWS
 from rules.mechanics.conditions import fall
-from rules.mechanics.targets import aim
-from rules.mechanics.turns import spend
 from rules.model.creature import Creature
 from rules.model.page import Page
 
@@ -23,14 +21,15 @@ def create_character(context, action):
     context.report.headline(f"{action.name} steps up")
 
 
-def attack(context, action):
-    actor = context.able_actor()
-    target = aim(context, actor, action.target)
-    spend(context, actor, "main")
-    throw = context.roll("d4+grit", "damage", actor)
-    context.report.show_roll("Blow", throw, by=actor)
-    hurt(context, target, throw.total, "")
-    context.report.headline(f"{actor.name} strikes {target.name}")
+class DuelCombat(Combat):
+    def saves(self, context, creature, stat, dc, against):
+        return context.roll("d6", stat).total <= creature.score(stat)
+
+    def strike(self, context, use, actor, target):
+        throw = use.roll_once(context, "d4+grit", "damage", "Blow")
+        hurt(context, target, throw.total, "")
+        context.report.headline(f"{actor.name} strikes {target.name}")
+        return True
 
 
 def hurt(context, victim, amount, kind):
@@ -47,7 +46,7 @@ def roll_monster(context, monster, given):
 DUEL = Ruleset(
     name="duel",
     title="Duel",
-    rules=SHARED_RULES | dict([handles(Attack, attack), handles(CreateCharacter, create_character)]),
+    rules=SHARED_RULES | dict([handles(CreateCharacter, create_character)]),
     views=SHARED_VIEWS,
     settings=SHARED_SETTINGS,
     stats=STATS,
@@ -63,7 +62,7 @@ DUEL = Ruleset(
     costs=("main",),
     turn_order=lambda campaign: "sides",
     main_ends_turn=lambda campaign: True,
-    turn_menu=lambda context, actor: [],
+    combat=DuelCombat(),
     hurt=hurt,
     heal=lambda context, patient, amount: context.set_hp(patient, patient.hp + amount),
     apply_consequences=lambda context, creature: None,

@@ -36,10 +36,12 @@ ActTarget = Annotated[str | None, Suggested(suggestions.act_targets)]
 Destination = Annotated[str, Suggested(suggestions.on_the_map)]
 Recipient = Annotated[str | None, Suggested(suggestions.allies)]
 
+_TARGETS = "Who it is aimed at: a name, several with commas between, a group, party or a square"
+
 
 class Acting(Cog):
-    @command(description="Attack someone. With no target, just roll.")
-    @app_commands.describe(ammo="Which ammo to fire (d20)")
+    @command(description="Attack someone. With no target outside a fight, just roll.")
+    @app_commands.describe(ammo="Which ammo to fire", target=_TARGETS)
     async def attack(
         self,
         interaction: Interaction,
@@ -74,7 +76,7 @@ class Acting(Cog):
     ) -> None:
         await dispatch(interaction, Capture(target=target, mode=mode, who=who, say=say))
 
-    @command(description="Break out of a hold.")
+    @command(description="Break out of a hold, a net or a pin, or beat out flames.")
     async def escape(self, interaction: Interaction, mode: Mode = None, who: Who = None, say: Line = None) -> None:
         await dispatch(interaction, Escape(mode=mode, who=who, say=say))
 
@@ -119,6 +121,7 @@ class Acting(Cog):
         await dispatch(interaction, Aid(target=target, who=who, say=say))
 
     @command(description="Use a potion, a spell, an ability or any other item.")
+    @app_commands.describe(target=_TARGETS)
     async def use(
         self, interaction: Interaction, item: Usable, target: Recipient = None, who: Who = None, say: Line = None
     ) -> None:

@@ -30,15 +30,17 @@ class Fights(Cog):
     @app_commands.describe(
         who="Who is in it, with commas between; everyone at hand if left out",
         first="Which side starts, where sides take turns",
+        foes="Whether the GM plays the foes, or they play themselves",
     )
     async def start(
         self,
         interaction: Interaction,
         who: MaybeSubjects = None,
         first: Literal["players", "foes"] | None = None,
+        foes: Literal["manual", "auto"] | None = None,
         say: Line = None,
     ) -> None:
-        await dispatch(interaction, StartFight(who=who, first=first, say=say))
+        await dispatch(interaction, StartFight(who=who, first=first, foes=foes, say=say))
 
     @command(fight, description="Show the board and the turn buttons.")
     async def show(self, interaction: Interaction, public: bool = False) -> None:

@@ -10,6 +10,7 @@ from bot.cogs.options import Line, MaybeAnyone, MaybeSubjects, Mode, Subjects, S
 from bot.pipeline.dispatch import dispatch
 from bot.runtime.client import Interaction
 from rules.actions.campaign import FixAttack, Reveal
+from rules.actions.combat import Hazard
 from rules.actions.creatures import (
     Damage,
     GrantLevel,
@@ -43,6 +44,13 @@ class GameMaster(Cog):
         self, interaction: Interaction, who: Subjects, amount: str, kind: str | None = None, say: Line = None
     ) -> None:
         await dispatch(interaction, Damage(who=who, amount=amount, type=kind, say=say))
+
+    @command(gm, description="Spring a trap or any other power that belongs to nobody.")
+    @app_commands.describe(who=_WHO, details="Such as damage 2d6, save dex 13, half", name="What it is called")
+    async def hazard(
+        self, interaction: Interaction, who: Subjects, details: str, name: str | None = None, say: Line = None
+    ) -> None:
+        await dispatch(interaction, Hazard(who=who, details=details, name=name, say=say))
 
     @command(gm, description="Restore HP.")
     @app_commands.describe(who=_WHO, amount="A number, dice, or all")

@@ -12,11 +12,11 @@ from rules.engine.seat import PARTY, Seat
 from rules.features.campaign.management import setting_names
 from rules.features.creatures.fields import field_names
 from rules.features.items.catalogue import CATALOGUE, catalogue
-from rules.features.items.using import usable
 from rules.features.story.relations import GANG, PERSONAL, known_parties, party_name
+from rules.mechanics.orders.moves import usable
 from rules.mechanics.tokens import squares_apart
+from rules.model.conditions import CONDITIONS
 from rules.model.creature import Creature
-from rules.model.effect import CONDITIONS
 from rules.model.item import Item
 from rules.model.item_text import item_line
 

@@ -2,15 +2,18 @@
 
 from typing import Literal
 
+import discord
 from discord import app_commands
 
 from bot.cogs.base import Cog, command
-from bot.cogs.options import Who, filled
+from bot.cogs.options import MaybeAnyone, Who, filled
+from bot.features.away import read_until
 from bot.pipeline.dispatch import dispatch
 from bot.runtime.client import Interaction
 from rules.actions.campaign import Undo
 from rules.actions.creatures import MakeMonster
-from rules.actions.fights import Away
+from rules.actions.fights import Away, SetOrders, ShowOrders
+from rules.core.errors import RuleError
 
 
 class AtTheTable(Cog):
@@ -67,7 +70,41 @@ class AtTheTable(Cog):
     async def undo(self, interaction: Interaction, entry: int | None = None, reason: str | None = None) -> None:
         await dispatch(interaction, Undo(entry=entry, reason=reason))
 
-    @command(description="Have your turns skipped, with no pings, until you act again.")
-    @app_commands.describe(who="For the GM: the character whose player is away")
-    async def away(self, interaction: Interaction, who: Who = None) -> None:
-        await dispatch(interaction, Away(who=who))
+    @command(description="Be left out of pings until you are back. Your turns follow your orders, or are skipped.")
+    @app_commands.describe(
+        who="For the GM: the character whose player is away",
+        until="A duration, a weekday or a date, such as 3 days, Friday or 2 Jan",
+        stand_in="A member who may act for your characters meanwhile",
+    )
+    async def away(
+        self, interaction: Interaction, who: Who = None, until: str | None = None, stand_in: discord.User | None = None
+    ) -> None:
+        action = Away(who=who)
+        if until is not None:
+            back = read_until(until, discord.utils.utcnow())
+            action = action.but(until=int(back.timestamp()), until_words=f"{back:%a} {back.day} {back:%b, %H:%M} UTC")
+        if stand_in is not None:
+            if stand_in.bot:
+                raise RuleError("A bot cannot stand in. Leave /orders instead.")
+            action = action.but(stand_in=stand_in.id, stand_in_name=stand_in.display_name)
+        await dispatch(interaction, action)
+
+    @command(description="Say how your character fights when you are not there. With no options, shows a screen.")
+    @app_commands.describe(
+        plan="Whom to go for",
+        target="With guard: whom to guard",
+        who="Another character of yours; a GM can name foes or a group",
+        when="While you are away or silent after a reminder (the default), or on every turn",
+    )
+    async def orders(
+        self,
+        interaction: Interaction,
+        plan: Literal["nearest", "weakest", "guard", "hold", "none"] | None = None,
+        target: MaybeAnyone = None,
+        when: Literal["away", "always"] | None = None,
+        who: Who = None,
+    ) -> None:
+        given = plan or target or when
+        await dispatch(
+            interaction, SetOrders(plan=plan, target=target, when=when, who=who) if given else ShowOrders(who=who)
+        )

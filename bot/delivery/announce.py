@@ -11,6 +11,7 @@ from functools import partial
 import discord
 
 from bot.delivery.send import reply, send_to
+from bot.delivery.unattended import automatic_post, working_offer
 from bot.render.message import MESSAGE_LENGTH, Post, Upload, notice_post, private_note
 from bot.render.outcomes import SECRET_ROLL, outcome_embed
 from bot.render.pages import BOARD_LENGTH, page_embed
@@ -83,7 +84,22 @@ async def announce_entry(interaction: Interaction, recorded: Recorded) -> None:
         log.error("Campaign %d, entry %d could not be posted anywhere; it is in /log", recorded.campaign, entry.number)
     elif message:
         await remember_posts(interaction, [Posted(message, recorded.campaign, entry.number, entry.place, False)])
+    await announce_sequels(interaction, recorded)
     await _mark_undone(interaction, recorded)
+
+
+async def announce_sequels(interaction: Interaction, recorded: Recorded) -> None:
+    """Each goes to its own channel, or is told here if that cannot be reached."""
+    bot, guild = interaction.client, interaction.guild_id or 0
+    for played in recorded.sequels:
+        entry, post = played.entry, await automatic_post(bot, guild, played)
+        place, message = entry.place, None
+        if place != interaction.channel_id:
+            message = (await send_to(bot, guild, place, post, recorded.campaign, played.parent)).message
+        if message is None:
+            place, message = interaction.channel_id or 0, await reply(interaction, post, apart=True)
+        if message:
+            await remember_posts(interaction, [Posted(message, recorded.campaign, entry.number, place, False)])
 
 
 async def _move_screen_on(interaction: Interaction, played: Played) -> None:
@@ -127,7 +143,7 @@ async def _posts(interaction: Interaction, played: Played) -> _Audiences:
         private = for_caller([offer for offer in played.offers if offer.discreet])
         public = await for_table([offer for offer in played.offers if not offer.discreet])
         return _Audiences(private, public, private_first=True)
-    return _Audiences(_whisper(outcome), await for_table(played.offers))
+    return _Audiences(_whisper(outcome), await for_table([*played.offers, *working_offer(entry)]))
 
 
 def _whisper(outcome: Outcome) -> Post | None:

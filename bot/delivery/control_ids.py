@@ -14,7 +14,7 @@ from storage.timeline import Moment
 
 _LENGTH = 100
 _ID = re.compile(
-    r"(?P<campaign>[0-9]+)(?:\.(?P<run>[\w-]{4})(?P<commits>[0-9a-f]+))?(?:![\w-]+)?"
+    r"(?P<campaign>[0-9]+)(?:\.(?P<run>[\w-]{4})(?P<commits>[0-9a-f]+))?(?:!(?P<tag>[\w-]+))?"
     r"(?P<mark>[:?])(?:~(?P<digest>\w+)|(?P<action>\w+\{.*))",
     re.DOTALL,
 )
@@ -24,6 +24,7 @@ _ID = re.compile(
 class ControlId:
     campaign: int
     moment: Moment | None
+    tag: str  # on a picker, the option that it fills
     menu: bool
     action: str | None
     digest: str | None  # of an action that was too long, and is in the database
@@ -41,6 +42,9 @@ class IdWriter:
 
     def button_id(self, action: Action) -> str:
         return self._write(action, "")
+
+    def picker_id(self, action: Action, option: str, part: int) -> str:
+        return self._write(action, f"!{option}-{part}")
 
     def form_id(self, action: Action) -> str:
         """Never the same twice, since a phone shows whatever it first saw under a form's id."""
@@ -61,4 +65,11 @@ def read_id(text: str) -> ControlId:
     if found is None:
         raise RuleError("That button comes from another version of the bot. Use the command instead.")
     moment = Moment(found["run"], int(found["commits"], 16)) if found["run"] else None
-    return ControlId(int(found["campaign"]), moment, found["mark"] == "?", found["action"], found["digest"])
+    return ControlId(
+        int(found["campaign"]),
+        moment,
+        (found["tag"] or "").partition("-")[0],
+        found["mark"] == "?",
+        found["action"],
+        found["digest"],
+    )

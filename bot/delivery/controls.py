@@ -1,38 +1,57 @@
 """Offers to buttons, and fields to forms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import discord
 
 from bot.delivery.control_ids import IdWriter
 from bot.render.text import clip
 from rules.core import limits
-from rules.core.action import Offer
+from rules.core.action import Offer, Picker
 from rules.core.errors import FormNeeded
 
-_ROWS, _PER_MENU = 5, 25
+BUTTON_MENU = "menu "  # starts the id of a menu whose values are buttons' ids
+_ROWS, _PER_ROW, _PER_MENU = 5, 5, 25
 _MOST_BUTTONS = 20
 
 
 def build_controls(offers: Sequence[Offer], ids: IdWriter) -> discord.ui.View | None:
-    """Many offers become drop-down menus."""
-    controls: dict[str, Offer] = {}
+    """Pickers come first, a row each. More buttons than fit become drop-down menus too."""
+    buttons: dict[str, Offer] = {}
     for offer in offers:
-        controls.setdefault(ids.button_id(offer.action), offer)
-    if not controls:
+        if offer.picker is None:
+            buttons.setdefault(ids.button_id(offer.action), offer)
+    pickers = [select for offer in offers if offer.picker for select in _selects(offer, offer.picker, ids)]
+    if not (buttons or pickers):
         return None
-    view = discord.ui.View(timeout=None)
-    if len(controls) <= _MOST_BUTTONS:
-        for custom_id, offer in controls.items():
+    view, rows = discord.ui.View(timeout=None), _ROWS - bool(buttons)
+    for select in pickers[:rows]:
+        view.add_item(select)
+    rows = _ROWS - len(view.children)
+    if len(buttons) <= min(_MOST_BUTTONS, rows * _PER_ROW):
+        for custom_id, offer in buttons.items():
             style = getattr(discord.ButtonStyle, offer.style)
             view.add_item(discord.ui.Button(label=clip(offer.label, 80), custom_id=custom_id, style=style))
     else:
-        options = [discord.SelectOption(label=clip(offer.label, 100), value=value) for value, offer in controls.items()]
-        for row, part in zip(range(_ROWS), discord.utils.as_chunks(options, _PER_MENU), strict=False):
+        options = [discord.SelectOption(label=clip(offer.label, 100), value=value) for value, offer in buttons.items()]
+        for row, part in zip(range(rows), discord.utils.as_chunks(options, _PER_MENU), strict=False):
             span = clip(f"{part[0].label} … {part[-1].label}", 100)
-            view.add_item(discord.ui.Select(custom_id=f"menu {row}", placeholder=span, options=part))
+            view.add_item(discord.ui.Select(custom_id=f"{BUTTON_MENU}{row}", placeholder=span, options=part))
     view.stop()  # taps are routed by id, so discord.py need not keep the view
     return view
+
+
+def _selects(offer: Offer, picker: Picker, ids: IdWriter) -> Iterator[discord.ui.Select[discord.ui.View]]:
+    labels = {value: label for label, value in picker.choices}
+    options = [discord.SelectOption(label=clip(label, 100), value=value) for value, label in labels.items()]
+    for number, part in enumerate(discord.utils.as_chunks(options, _PER_MENU)):
+        custom_id = ids.picker_id(offer.action, picker.option, number)
+        yield discord.ui.Select(
+            custom_id=custom_id,
+            placeholder=clip(offer.label, 100),
+            options=part,
+            max_values=min(picker.most, len(part)),
+        )
 
 
 def build_form(needed: FormNeeded, custom_id: str) -> discord.ui.Modal:

@@ -32,7 +32,7 @@ AREAS = {
         "rest",
         "say",
     ),
-    "Characters": ("character", "relation", "away"),
+    "Characters": ("character", "relation", "away", "orders"),
     "Belongings": ("item", "shop"),
     "Running a game": ("monster", "fight", "map", "gm", "undo", "campaign"),
     "Looking up": ("rules", "recap", "log", "help", "privacy"),

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
@@ -84,7 +85,7 @@ async def show_entry(query: ShowEntry, interaction: Interaction) -> None:
         outcome, sight = _as_seen(logged, reader)
         if outcome is SECRET_ROLL:
             raise RuleError("That roll is secret: only its roller and the GM can see it.")
-        embed = outcome_embed(outcome, sight, f"#{number}{' · undone' if logged.undone else ''}")
+        embed = outcome_embed(outcome, replace(sight, working=True), f"#{number}{' · undone' if logged.undone else ''}")
         if outcome.speech:
             embed.description = clip(f"{speech_text(outcome)}\n{embed.description or ''}", 4_096)
         offers = when(seat.is_gm and outcome.audience == "roller", Offer("Reveal", Reveal(entry=number)))

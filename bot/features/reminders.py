@@ -5,10 +5,13 @@ import logging
 from functools import partial
 
 from bot.delivery.send import Sent, send_to
+from bot.delivery.unattended import announce_unattended
 from bot.render.message import Post, notice_post
 from bot.runtime.client import Client
 from bot.runtime.scheduler import now
+from rules.core.errors import RuleError
 from storage.departures import erase_departed
+from storage.ledger import record_timed
 from storage.portraits import digest_of
 from storage.reminders import Due, Reminder, compose_reminder, due_reminders, mark_sent, next_due, postpone
 
@@ -37,11 +40,24 @@ async def tick(bot: Client) -> int | None:
 async def _attempt(bot: Client, due: Due) -> bool:
     """False if it should be tried again. No fault in one reminder may hold up the others."""
     try:
+        if await _play_by_the_clock(bot, due):
+            return True
         reminder = await bot.database.read(partial(compose_reminder, due=due))
         return reminder is None or not (await _remind(bot, due, reminder)).worth_retrying
     except Exception:
         log.exception("Campaign %d has a reminder that failed", due.campaign)
         return False
+
+
+async def _play_by_the_clock(bot: Client, due: Due) -> bool:
+    try:
+        played = await bot.database.transact(partial(record_timed, due=due, dice=bot.dice, now=now()))
+    except RuleError:  # nothing can be played, so the usual reminder goes instead
+        return False
+    if played:
+        guild, recorded = played
+        await announce_unattended(bot, guild, recorded)
+    return played is not None
 
 
 async def _remind(bot: Client, due: Due, reminder: Reminder) -> Sent:

@@ -8,7 +8,7 @@ from typing import Any
 
 import discord
 
-from bot.delivery.announce import announce_boards, remember_posts, with_portrait
+from bot.delivery.announce import announce_boards, announce_sequels, remember_posts, with_portrait
 from bot.delivery.send import reply
 from bot.pipeline.dispatch import commit
 from bot.render.message import MESSAGE_LENGTH, Post, private_note
@@ -46,6 +46,7 @@ async def speak(action: Say, interaction: Interaction) -> None:
             posts.append(Posted(message, campaign, entry.number, entry.place, False))
     await remember_posts(interaction, posts)
     await announce_boards(interaction, campaign, recorded.played.boards)
+    await announce_sequels(interaction, recorded)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 import discord
 
 from bot.delivery.control_ids import read_id
+from bot.delivery.controls import BUTTON_MENU
 from bot.pipeline.dispatch import dispatch
 from bot.pipeline.errors import admit, reporting_errors
 from bot.runtime.actions import ReopenForm
@@ -26,7 +27,7 @@ async def route_control(interaction: Interaction) -> None:
     ways_back: list[Offer] = []
     async with reporting_errors(interaction, ways_back):
         admit(interaction)
-        custom_id = data["values"][0] if data.get("values") else data["custom_id"]
+        custom_id = data["values"][0] if data["custom_id"].startswith(BUTTON_MENU) else data["custom_id"]
         control = read_id(custom_id)
         if control.moment and not interaction.client.database.timeline.includes(control.moment):
             raise RuleError(
@@ -43,6 +44,8 @@ async def route_control(interaction: Interaction) -> None:
             # A private screen is redrawn in place, and each drawing's buttons are new ones.
             drawing = message.edited_at if message.flags.ephemeral else None
             state_of(interaction).tap = digest_of(f"{message.id} {drawing} {interaction.user.id} {custom_id}".encode())
+        if control.tag and "values" in data:
+            action = action.filled_in({control.tag: ",".join(data["values"])})
         await dispatch(interaction, action)
 
 

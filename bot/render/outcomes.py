@@ -21,18 +21,30 @@ def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
         if isinstance(event, Changed):
             same = event.before == event.after
             change = escape(f"still {event.after}" if same else f"{event.what} {event.before} → {event.after}".strip())
-            if isinstance(previous, Changed) and previous.who == event.who:
+            if _about(previous) == event.who and previous:
                 lines[-1] += f" · {change}"
             else:
                 lines.append(f"**{escape(event.who)}** {change}" if event.who else change)
         elif isinstance(event, Rolled):
             lines.append(_roll_line(event))
         elif isinstance(event, Gained):
-            lines.append(f"**{escape(event.who)}** {'−' if event.lost else '+'} {escape(event.thing)}")
+            gain = f"{'−' if event.lost else '+'} {escape(event.thing)}"
+            if _about(previous) == event.who:
+                lines[-1] += f" · {gain}"
+            else:
+                lines.append(f"**{escape(event.who)}** {gain}")
         else:
             lines.append(escape(event.text))
         previous = event
     return lines
+
+
+def _about(event: Event | None) -> str | None:
+    """Whose line an event is on, so that what follows for the same creature can share it."""
+    if isinstance(event, Rolled):
+        who, comma, _ = event.label.rpartition(", ")
+        return who if comma else None
+    return event.who if isinstance(event, Changed | Gained) else None
 
 
 def _roll_line(roll: Rolled) -> str:

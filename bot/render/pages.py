@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import discord
 
-from bot.render.text import COLOURS, clip, escape, fit, split
+from bot.render.text import COLOURS, clip, escape, fit, shortened_to_fit, split
 from rules.model.page import Page
 
 PAGE_LENGTH = 5_600
@@ -14,7 +14,10 @@ _DESCRIPTION, _FIELD = 4_096, 1_024
 
 def page_embed(page: Page, length: int = PAGE_LENGTH) -> discord.Embed:
     sections = {escape(heading): [escape(line) for line in lines if line] for heading, lines in page.sections.items()}
-    return markup_embed(escape(page.title), [escape(line) for line in page.lines], sections, length)
+    title, lines = escape(page.title), [escape(line) for line in page.lines]
+    if page.every_line:
+        lines = shortened_to_fit(lines, min(length - len(clip(title, 256)), _DESCRIPTION))
+    return markup_embed(title, lines, sections, length)
 
 
 def markup_embed(

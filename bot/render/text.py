@@ -41,6 +41,14 @@ def fit(lines: Sequence[str], length: int) -> str:
     return "\n".join([*(lines[:kept] or [clip(lines[0], max(1, room))]), *when(rest, f"… and {rest} more")])
 
 
+def shortened_to_fit(lines: Sequence[str], length: int) -> list[str]:
+    """Every line, with the longest cut just enough."""
+    width = max(map(len, lines), default=0)
+    while width > 2 and sum(min(len(line), width) + 1 for line in lines) > length:
+        width -= 1
+    return [clip(line, width) for line in lines]
+
+
 def split(text: str, length: int) -> list[str]:
     """Cut text into parts, at paragraphs, lines or words where that is possible."""
     parts = []

@@ -2,17 +2,26 @@
 
 from typing import Annotated, Literal
 
-from rules.actions.options import Words, between
+from rules.actions.options import Name, Words, between
 from rules.core import limits
 from rules.core.action import Action, Right
 
 
 class Attack(Action, wire="Attack"):
-    target: Words | None = None
+    target: Words | None = None  # several with commas between, a group, party or a square
     weapon: Words | None = None
     mode: Words | None = None
     part: Words | None = None
     ammo: Words | None = None
+    approach: bool = False  # move as far as is needed first, or as far as can be
+    end_turn: bool = False
+    confirmed: bool = False
+
+
+class Hazard(Action, wire="Hazard"):
+    right = Right.TABLE
+    details: Words
+    name: Name | None = None
 
 
 class Manoeuvre(Action):
@@ -81,6 +90,7 @@ Pace = Literal["walk", "run", "difficult", "climb", "swim", "fly"]
 class Move(Action, wire="Move"):
     to: Words | None = None
     pace: Pace = "walk"
+    part_way: bool = False  # stop where the movement runs out
 
 
 class Rest(Action, wire="Rest"):

@@ -16,6 +16,7 @@ class CreateCharacter(Action, wire="CreateCharacter"):
 
 
 class EditCharacter(Action, wire="EditCharacter"):
+    owner_only = True
     discreet = True
     name: Name | None = None
     notes: Annotated[str, at_most(limits.NOTES)] | None = None
@@ -23,15 +24,16 @@ class EditCharacter(Action, wire="EditCharacter"):
 
 
 class EditSheet(Action, wire="EditSheet"):
+    owner_only = True
     fields: dict[str, Words] = Field(default_factory=dict)
 
 
 class SwitchCharacter(Action, wire="SwitchCharacter"):
-    pass
+    owner_only = True
 
 
 class Retire(Action, wire="Retire"):
-    pass
+    owner_only = True
 
 
 class ImportCharacter(Action, wire="ImportCharacter"):
@@ -115,11 +117,13 @@ class LevelMenu(Query, wire="LevelMenu"):
 
 
 class SpendPoint(Action, wire="SpendPoint"):
+    owner_only = True
     stat: str
     left: int  # makes each tap a different button, so that a double tap spends one point
 
 
 class TakeReward(Action, wire="TakeReward"):
+    owner_only = True
     reward: Literal["feat", "ability", "skill point"]
     left: int
     name: Name | None = None

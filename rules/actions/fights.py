@@ -10,6 +10,39 @@ from rules.core.action import Action, Query, Right
 class StartFight(Action, wire="StartFight"):
     right = Right.TABLE
     first: Literal["players", "foes"] | None = None
+    foes: Literal["manual", "auto"] | None = None
+
+
+class SetFoes(Action, wire="SetFoes"):
+    right = Right.TABLE
+    fight: int
+    auto: bool
+
+
+class PlayOn(Action, wire="PlayOn"):
+    """Plays every turn that needs nobody, until one does."""
+
+    fight: int | None = None
+    foes: bool = False  # the GM's waiting creatures too
+    overdue: bool = False  # and those with orders whose reminder has gone unanswered
+    to_the_end: bool = False  # everyone, until the fight is won or a character falls
+
+
+class Declare(Action, wire="Declare"):
+    action: str | None = None  # packed; None cancels
+    target: Words | None = None
+
+
+class SetOrders(Action, wire="SetOrders"):
+    owner_only = True
+    plan: Literal["nearest", "weakest", "guard", "hold", "none"] | None = None
+    target: Words | None = None
+    when: Literal["away", "always"] | None = None
+    may_spend: bool | None = None
+
+
+class ShowOrders(Query, wire="ShowOrders"):
+    pass
 
 
 class EndFight(Action, wire="EndFight"):
@@ -35,6 +68,11 @@ class Skip(Action, wire="Skip"):
 
 class Away(Action, wire="Away"):
     away: bool | None = None  # None switches it
+    until: int | None = None  # Unix seconds
+    until_words: Words = ""
+    stand_in: int | None = None
+    stand_in_name: Words = ""
+    member: int | None = None  # whose time away has run out
 
 
 class ShowFight(Query, wire="ShowFight"):

@@ -3,7 +3,7 @@
 Posted buttons and the journal hold packed actions, so each declares the name that it is stored under.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar, Literal, Self
@@ -32,6 +32,7 @@ class Action(Model):
     right: ClassVar[Right] = Right.ANYONE
     discreet: ClassVar[bool] = False  # its options may hold a foe's numbers, which a public reply would show
 
+    owner_only: ClassVar[bool] = False  # no stand-in may take it for an absent player
     wire: ClassVar[str] = ""  # empty for a base class, which is never packed
 
     # The referee checks the length of these two.
@@ -72,10 +73,20 @@ class Query(Action):
 
 
 @dataclass(frozen=True)
+class Picker:
+    """A menu whose chosen values, with commas between, fill one option of an action."""
+
+    option: str
+    choices: Sequence[tuple[str, str]]  # each label, with its value
+    most: int = 1
+
+
+@dataclass(frozen=True)
 class Offer:
-    """A button."""
+    """A button, or with a `picker` a menu."""
 
     label: str
     action: Action
     style: Literal["primary", "secondary", "danger"] = "secondary"
     discreet: bool = False  # goes with a foe's numbers, wherever those are shown
+    picker: Picker | None = None

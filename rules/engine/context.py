@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import NoReturn, Self, TypeVar
 
+from rules.actions.fights import Declare, SetOrders
 from rules.core.action import Action, Offer
 from rules.core.errors import Question, RuleError
 from rules.dice import Dice
@@ -50,6 +51,12 @@ class Context(Seat):
             inner.caller = replace(self.caller, delegated=True)
         return inner
 
+    def unattended(self, place: int, parent: int | None, *, private: bool) -> Self:
+        """The context in which the bot itself acts somewhere, for nobody in particular."""
+        inner = copy(self)
+        inner.caller = Caller(0, place, parent, private, delegated=True)
+        return inner
+
     def lacks(self, action: Action) -> NoReturn:
         raise RuleError(f"{self.game.title} has no rule for that. {self.game.instead.get(type(action), '')}".strip())
 
@@ -60,13 +67,14 @@ class Context(Seat):
     def actor(self) -> Creature:
         """The living creature that the caller is acting as."""
         if self.action.who is None and self.action.stamp is not None:
-            waiting = self.waiting_on_caller(self.stamped_fight(self.action.stamp))
+            waiting = self.waiting_on_caller(self.stamped_fight(self.action.stamp), or_later=True)
             creature = self.mention(self.choose("Who acts?", "who", [(c.name, c.ref, c) for c in waiting]))
         else:
             creature = self.subject(self.action.who)
-        self.require_control(creature)
+        if self.action.owner_only or not self.plays(creature):
+            self.require_control(creature)
         self.report.actor = creature
-        if creature.owner == self.caller.user:
+        if creature.owner == self.caller.user and not isinstance(self.action, SetOrders | Declare):
             self.come_back(self.caller.user)
         return self.in_play(creature)
 
@@ -80,9 +88,9 @@ class Context(Seat):
         """End a member's absence, and give back a skipped turn if its block is still open."""
         member = self.table.members.get(user)
         if member and member.away:
-            member.away = False
+            member.away, member.away_until, member.stand_in = False, None, None
             for character in self.table.characters(user):
-                if character.turn and character.turn.phase == "done" and not character.turn.spent:
+                if character.turn and character.turn.phase == "done" and not (character.turn.spent or character.orders):
                     character.turn.phase = "acting"
 
     def choose(self, question: str, option: str, answers: Sequence[tuple[str, str, T]]) -> T:

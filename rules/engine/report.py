@@ -6,6 +6,7 @@ from rules.actions.campaign import ShowRule
 from rules.core.action import Action, Offer, Query
 from rules.engine.ruleset import Ruleset
 from rules.model.creature import Creature
+from rules.model.grid import Square
 from rules.model.journal import Throw
 from rules.model.outcome import Changed, Gained, Noted, Outcome, Rolled, Tone
 from rules.model.page import Picture
@@ -19,6 +20,8 @@ class Pending:
     fallen: list[Creature] = field(default_factory=list)
     joining: list[tuple[Creature, Fight]] = field(default_factory=list)
     handovers: list[Fight] = field(default_factory=list)
+    lost_a_foe: set[int] = field(default_factory=set)  # the fights that did
+    look_for_automatic_turns: bool = False  # in every fight, though no turn has been handed over
 
 
 @dataclass
@@ -33,6 +36,8 @@ class Report:
     offers: list[Offer] = field(default_factory=list)
     pings: list[int] = field(default_factory=list)
     picture: Picture | None = None
+    area: list[Square] = field(default_factory=list)  # what a power covered, for the map to show
+    struck: set[int] = field(default_factory=set)  # whoever was hit, or failed a save against a power
     next_screen: Query | None = None  # what a private screen shows next
     _watched: dict[int, tuple[Creature, Changed]] = field(default_factory=dict)
 
@@ -82,9 +87,13 @@ class Report:
         if not any(isinstance(offer.action, ShowRule) for offer in self.offers):
             self.offer(f"Rule: {topic}", ShowRule(topic=topic))
 
-    def finish(self) -> Outcome:
+    def close_watches(self) -> None:
         for creature, event in self._watched.values():
             event.after = self.game.health(creature)
+        self._watched.clear()
+
+    def finish(self) -> Outcome:
+        self.close_watches()
         if any(creature.secret for creature in self.mentioned.values()):
             self.outcome.audience = "gm"
         return self.outcome

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rules.core.action import Action, Offer
+from rules.engine.combat import Combat
 from rules.engine.settings import Setting
 from rules.engine.topics import Topic
 from rules.model.creature import Creature, Status
@@ -69,7 +70,9 @@ class Ruleset:
     sheet: Callable[[Context, Creature], Page]
     roll_monster: Callable[[Context, Creature, Collection[str]], None]  # fills in the fields that were not given
     disabled_by: Callable[[Creature], str] = lambda creature: ""  # the game's own reasons not to be able to act
+    prospects: Callable[[Creature], str] = lambda creature: ""  # follows the status of someone who is down
     gravely_hurt: Callable[[Creature], bool] = lambda creature: False  # whatever its HP
+    bring_up_to_date: Callable[[Creature], None] = lambda creature: None  # one that an earlier release stored
     revive: Callable[[Creature], None] = lambda creature: None  # undoes whatever would kill it again at once
 
     check_save_options: Callable[[Context, int | None, str | None], object] = lambda context, dc, mode: None
@@ -81,8 +84,8 @@ class Ruleset:
     initiative: str | None = None
     turn_order: Callable[[Campaign], str]  # blocks, strict or sides
     main_ends_turn: Callable[[Campaign], bool]
-    turn_menu: Callable[[Context, Creature], list[Offer]]
-    require_touch: Callable[[Context, Creature, Creature], None] = lambda context, actor, target: None
+    turn_menu: Callable[[Any], list[Offer]] = lambda moves: []  # given its `Moves`: what it can do besides use items
+    needing_aid: Callable[[Context, Creature], list[Creature]] = lambda context, helper: []
     begin_turn: Callable[[Context, Creature], None] = lambda context, creature: None
     leave_fight: Callable[[Context, Creature], None] = lambda context, creature: None
 
@@ -90,7 +93,7 @@ class Ruleset:
     hurt: Callable[[Context, Creature, int, str], object]
     heal: Callable[[Context, Creature, int], None]
     apply_consequences: Callable[[Context, Creature], None]  # of numbers that were set directly
-    lacks_ammo: Callable[[Context, Creature, Item], bool] = lambda context, creature, weapon: False
+    combat: Combat
 
     def helpless(self, creature: Creature) -> str:
         """Why it cannot act, or nothing if it can."""

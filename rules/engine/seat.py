@@ -12,7 +12,7 @@ from rules.core.text import listed, quoted, split_list
 from rules.engine.ruleset import Ruleset
 from rules.engine.settings import Setting, foes_hidden
 from rules.engine.table import Table
-from rules.model.creature import Creature, creature_name
+from rules.model.creature import Creature, creature_name, stem_of
 from rules.model.records import BattleMap, Fight
 
 PARTY = "party"
@@ -109,14 +109,23 @@ class Seat:
         return self.in_play(self.look_up(name))
 
     def find_all(self, names: str) -> list[Creature]:
-        """One creature, the party, or a list with commas between."""
-        if fold(names) == PARTY:
+        """Creatures, groups and the party, with commas between."""
+        whole = not split_list(names) or self.named(names)
+        found = (creature for name in ([names] if whole else split_list(names)) for creature in self._called(name))
+        return list({creature.id: self.mention(creature) for creature in found}.values())
+
+    def _called(self, name: str) -> list[Creature]:
+        if fold(name) == PARTY:
             if not self.table.characters():
                 raise RuleError("There is no party yet. Make a character with /character create.")
-            return [self.mention(character) for character in self.table.characters()]
-        if not split_list(names) or self.named(names):
-            return [self.find(names)]
-        return list({creature.id: creature for creature in map(self.find, split_list(names))}.values())
+            return self.table.characters()
+        if not name.startswith("#") and not self.named(name):
+            group = [c for c in self.known() if fold(name) in (fold(stem_of(c.name)), fold(stem_of(c.name)) + "s")]
+            fight = self.table.fight_in(self.caller.place)
+            in_the_open = [creature for creature in group if not creature.secret] or group
+            if group:
+                return [c for c in in_the_open if fight and c.id in fight.order] or in_the_open
+        return [self.find(name)]
 
     def mention(self, creature: Creature) -> Creature:
         """Called for each creature that is looked up. An action's context notes it for the journal."""
@@ -141,6 +150,7 @@ class Seat:
         if creature is None:
             others = " To act as someone else, name them in who." if self.is_gm else ""
             raise RuleError(f"You have no character here yet. /character create makes one.{others}", [NEW_CHARACTER])
+        self.game.bring_up_to_date(creature)
         return self.mention(creature)
 
     def stat(self, name: str) -> str:
@@ -170,14 +180,24 @@ class Seat:
                 return fight
         raise RuleError("That turn is over. /fight show has the buttons for this one.")
 
-    def waiting_on_caller(self, fight: Fight, *, or_others: bool = True) -> list[Creature]:
-        """The awaited creatures that are the caller's to play. A GM with none may act for the players."""
+    def plays(self, creature: Creature) -> bool:
+        """Whether it is the caller's own, or one that they stand in for."""
+        return self.caller.user in (creature.owner, self.table.stand_in_for(creature))
+
+    def waiting_on_caller(self, fight: Fight, *, or_others: bool = True, or_later: bool = False) -> list[Creature]:
+        """The awaited creatures that are the caller's to play. A GM with none may act for the players.
+
+        `or_later` falls back on the caller's characters whose turn is still to come.
+        """
         awaited = self.table.awaited(fight)
-        own = [c for c in awaited if c.owner == self.caller.user]
-        own = own or [c for c in awaited if c.kind != "character" and self.runs_table]
-        if not own and not (or_others and self.is_gm and awaited):
+        own = [c for c in awaited if self.plays(c)] or [c for c in awaited if c.kind != "character" and self.runs_table]
+        if not own and or_others and self.is_gm:
+            own = awaited
+        if not own and or_later:
+            own = [c for c in self.table.combatants(fight) if self.plays(c)]
+        if not own:
             raise RuleError(f"It is not your turn. The table is waiting for {listed(c.name for c in awaited)}.")
-        return own or awaited
+        return own
 
 
 NEW_CHARACTER = Offer("Make a character", CreateCharacter(), "primary")

@@ -41,7 +41,8 @@ FOE_STATS = Setting("foe_stats", "Whether players see foes' numbers, at a table 
 NUDGE_AFTER = Setting(
     "nudge_after", "How long the table waits before a reminder", ("24 hours", "12 hours", "2 days", "off"), _read_delay
 )
-SHARED_SETTINGS = (FOE_STATS, NUDGE_AFTER)
+WHO_PLAYS_FOES = Setting("foes", "Whether the GM plays foes and allies, or they play themselves", ("manual", "auto"))
+SHARED_SETTINGS = (FOE_STATS, WHO_PLAYS_FOES, NUDGE_AFTER)
 
 
 def nudge_seconds(campaign: Campaign) -> int | None:

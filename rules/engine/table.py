@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from rules.engine.repository import R, Repository, Row, Source
+from rules.engine.repository import R, Repository, Row, Snapshot, Source
+from rules.engine.settings import WHO_PLAYS_FOES
 from rules.model.creature import Creature
 from rules.model.journal import Change
 from rules.model.records import BattleMap, Campaign, Catalogue, Fight, Member, Party, Relation, Request, Store, UndoMark
@@ -48,6 +49,18 @@ class Table:
     def is_away(self, creature: Creature) -> bool:
         member = self.members.get(creature.owner)
         return member is not None and member.away
+
+    def stand_in_for(self, creature: Creature) -> int | None:
+        member = self.members.get(creature.owner)
+        return member.stand_in if member and member.away else None
+
+    def foes_play_themselves(self, fight: Fight) -> bool:
+        return WHO_PLAYS_FOES.of(self.campaign) == "auto" if fight.auto is None else fight.auto
+
+    def snapshot(self) -> Snapshot:
+        """All that a fight touches, as it stands, for trying things out on."""
+        kinds = (self.campaigns, self.members, self.creatures, self.fights, self.maps, self.stores, self.catalogues)
+        return Snapshot((repository.kind, record) for repository in kinds for record in repository)
 
     def characters(self, owner: int | None = None) -> list[Creature]:
         found = self.creatures.likely("owner", owner) if owner else self.creatures.likely("kind", "character")

@@ -1,7 +1,7 @@
 """Exact odds from the real rules: run an action once for each total that its rolls could give."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Generic, TypeVar
 
 from rules.core.action import Action
+from rules.core.errors import RuleError
 from rules.dice.counting import Weights
 from rules.dice.exact import odds
 from rules.dice.source import SystemDice
@@ -88,3 +89,17 @@ class _Rehearsal(Roller):
             raise _Fork(self._ways(dice, stats))
         rolls.append(Throw(purpose=purpose, dice=dice, total=self._totals[len(rolls)], working=""))
         return rolls[-1]
+
+
+def refusal_of(context: Context, actions: Iterable[Action]) -> RuleError | None:
+    """How the rules would refuse these actions now, found on a copy of the table. No die is rolled."""
+    trial = Context(Table(context.table.snapshot()), context.game, context.caller, SystemDice())
+    trial.roller = _Rehearsal(trial.report, (), lambda dice, stats: {})
+    try:
+        for action in actions:
+            trial.run(action)
+    except RuleError as error:
+        return error
+    except _Fork:
+        pass  # a rule that has got as far as its dice will not refuse
+    return None

@@ -28,7 +28,7 @@ from rules.actions.campaign import (
     Undo,
     WithdrawRequest,
 )
-from rules.actions.combat import Defeat
+from rules.actions.combat import Attack, Defeat, Hazard, Use
 from rules.actions.creatures import (
     Damage,
     EditCharacter,
@@ -50,14 +50,19 @@ from rules.actions.creatures import (
 from rules.actions.fights import (
     Away,
     ClearMap,
+    Declare,
     EndFight,
     JoinFight,
     LeaveFight,
     Pass,
     PlaceToken,
+    PlayOn,
+    SetFoes,
     SetMap,
+    SetOrders,
     ShowFight,
     ShowMap,
+    ShowOrders,
     Skip,
     StartFight,
     TurnMenu,
@@ -74,21 +79,25 @@ from rules.features.creatures.characters import edit_character, list_characters,
 from rules.features.creatures.corrections import damage, heal, set_condition, set_field
 from rules.features.creatures.foes import make_monster, remove_monster, reroll_monster
 from rules.features.creatures.sheets import show_sheet
+from rules.features.fights.automatic import play_on
 from rules.features.fights.board import show_fight, turn_menu, turn_screen
 from rules.features.fights.maps import clear_map, place_token, set_map, show_map
+from rules.features.fights.orders import declare, set_away, set_orders, show_orders
 from rules.features.fights.running import (
     defeat,
     end_fight,
     join_fight,
     leave_fight,
     pass_turn,
-    set_away,
+    set_foes,
     skip_turn,
     start_fight,
 )
+from rules.features.items.attacking import attack
 from rules.features.items.catalogue import add_item, edit_item, import_items
 from rules.features.items.handling import drop, equip, give, set_chest, stash, take, trade
 from rules.features.items.listing import list_items
+from rules.features.items.using import hazard, use
 from rules.features.rolls.odds import attack_odds, dice_odds, save_odds
 from rules.features.rolls.plain import ask_for_roll, roll_again, roll_dice
 from rules.features.rulebook.lookup import show_rule
@@ -98,6 +107,13 @@ from rules.features.story.speech import say
 SHARED_RULES: dict[type[Action], Rule[Any]] = dict(
     [
         handles(AddItem, add_item),
+        handles(Declare, declare),
+        handles(PlayOn, play_on),
+        handles(SetFoes, set_foes),
+        handles(SetOrders, set_orders),
+        handles(Attack, attack),
+        handles(Hazard, hazard),
+        handles(Use, use),
         handles(Answer, answer),
         handles(AskForRoll, ask_for_roll),
         handles(AskUndo, ask_undo),
@@ -155,6 +171,7 @@ SHARED_VIEWS: dict[type[Action], View[Any]] = dict(
         handles(SaveOdds, save_odds),
         handles(ShowFight, show_fight),
         handles(ShowMap, show_map),
+        handles(ShowOrders, show_orders),
         handles(ShowRelations, show_relations),
         handles(ShowRule, show_rule),
         handles(ShowSettings, show_settings),

@@ -1,34 +1,32 @@
 """What follows from any action, whichever rule it was: the dead leave, bags spill, and turns move on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from rules.actions.combat import Defeat
+from rules.actions.belongings import ListItems, Take
+from rules.actions.combat import Defeat, Rest
 from rules.actions.fights import EndFight
 from rules.core import limits
+from rules.core.text import counted, listed
 from rules.engine.context import Context
 from rules.engine.seat import NEW_CHARACTER
 from rules.engine.table import Table
 from rules.mechanics.bags import drop_loot, spill
 from rules.mechanics.requests import ask, choice, excuse
 from rules.mechanics.tokens import place_newcomers
-from rules.mechanics.turns import advance, join, leave
+from rules.mechanics.turns import advance, close_fight, join, leave
+from rules.model.conditions import CAPTIVE
 from rules.model.creature import Creature
 from rules.model.outcome import Noted
 from rules.model.records import Fight
 
+_LOOT_BUTTONS = 8
+
 
 def settle(context: Context) -> None:
     table = context.table
-    for creature in context.pending.fallen:
-        if creature.gone:
-            _clear_away(context, creature)
-    for creature, fight in context.pending.joining:
-        if not (creature.turn or creature.gone) and len(fight.order) < limits.COMBATANTS:
-            context.report.note(f"{creature.name} joins the fight.")
-            join(context, fight, [creature])
+    _see_to_comings_and_goings(context)
     touched = _touched_fights(table)
-    for fight in touched:
-        advance(context, fight)
+    settle_fights(context, touched)
     for battle_map in table.maps:
         fought_there = table.fight_in(battle_map.place)
         if fought_there is None or fought_there in touched or battle_map.place == context.caller.place:
@@ -38,7 +36,44 @@ def settle(context: Context) -> None:
             context.set_hp(creature, creature.max_hp)
         del creature.effects[: -limits.EFFECTS]
         spill(context, creature)
-    _offer_what_comes_next(context)
+
+
+def settle_fights(context: Context, fights: Iterable[Fight]) -> None:
+    """The part that has to be done between one turn and the next."""
+    _see_to_comings_and_goings(context)
+    for fight in fights:
+        while _is_still_on(context, fight):
+            advance(context, fight)
+            if not context.pending.fallen:  # lasting harm can fell someone as a turn starts
+                break
+            _see_to_the_fallen(context)
+
+
+def _see_to_comings_and_goings(context: Context) -> None:
+    _see_to_the_fallen(context)
+    for creature, fight in context.pending.joining:
+        free = not (creature.turn or creature.gone or creature.has_condition(CAPTIVE.name))
+        if free and context.table.fights.get(fight.id) and len(fight.order) < limits.COMBATANTS:
+            joins = "They join the fight." if creature.group else f"{creature.name} joins the fight."
+            context.report.note(joins, once=True)
+            join(context, fight, [creature])
+    context.pending.joining.clear()
+
+
+def _see_to_the_fallen(context: Context) -> None:
+    fallen, context.pending.fallen = context.pending.fallen, []
+    for creature in fallen:
+        fight = context.table.fight_of(creature)
+        if creature.gone:
+            _clear_away(context, creature)
+        elif creature.has_condition(CAPTIVE.name):
+            leave(context, creature)
+        if creature.foe:
+            context.pending.lost_a_foe.update([fight.id] if fight else [])
+        elif fight:
+            _check_on_the_party(context, [other for other in context.table.combatants(fight) if not other.foe], fight)
+        elif not creature.gone:
+            _check_on_the_party(context, context.table.companions(creature), None)
 
 
 def _touched_fights(table: Table) -> list[Fight]:
@@ -51,48 +86,61 @@ def _touched_fights(table: Table) -> list[Fight]:
 
 
 def _clear_away(context: Context, creature: Creature) -> None:
-    fight = context.table.fight_of(creature)
     leave(context, creature)
     excuse(context.table, creature)
     if battle_map := context.table.map_of(creature):
         del battle_map.tokens[creature.id]
     if creature.status == "dead" and creature.kind != "character" and not creature.secret:
         drop_loot(context, creature)
-    if fight:
-        _offer_to_end(context, fight, foes=creature.foe)
-        _offer_defeat(context, [other for other in context.table.combatants(fight) if not (other.foe or creature.foe)])
+    if creature.status == "dead" and creature.kind == "character" and NEW_CHARACTER not in context.report.offers:
+        context.report.offers.append(NEW_CHARACTER)
 
 
-def _offer_what_comes_next(context: Context) -> None:
-    for creature in context.pending.fallen:
-        if creature.status == "dead" and creature.kind == "character" and NEW_CHARACTER not in context.report.offers:
-            context.report.offers.append(NEW_CHARACTER)
-        if creature.gone or creature.status == "up":
-            continue
-        if not creature.foe:
-            _offer_defeat(context, context.table.companions(creature))
-        elif fight := context.table.fight_of(creature):
-            _offer_to_end(context, fight, foes=True)
-
-
-def _offer_to_end(context: Context, fight: Fight, *, foes: bool) -> None:
-    """A party that is only down gets the choice of defeat instead."""
-    side = [other for other in context.table.combatants(fight) if other.foe == foes]
-    if not any(other.status == "up" or not foes for other in side):
-        context.report.note("No foe is left standing." if foes else "Nobody is left to face the foes.", once=True)
-        context.report.offer("End fight", EndFight(fight=fight.id), primary=True)
-
-
-def _offer_defeat(context: Context, side: Sequence[Creature]) -> None:
+def _check_on_the_party(context: Context, side: Sequence[Creature], fight: Fight | None) -> None:
     prompt = "Nobody is left standing. What becomes of them?"
-    fallen = [creature.id for creature in side if not creature.gone]
-    if (
-        fallen
+    if fight and not side:
+        context.report.note("Nobody is left to face the foes.", once=True)
+        context.report.offer("End fight", EndFight(fight=fight.id), primary=True)
+    elif (
+        side
         and all(creature.status != "up" for creature in side)
         and Noted(text=prompt) not in context.report.outcome.events
     ):
+        fallen = [creature.id for creature in side if not creature.gone]
         choices = [
             choice("They come round later", Defeat(fallen=fallen, dead=False)),
             choice("Left for dead", Defeat(fallen=fallen, dead=True)),
         ]
         ask(context, prompt, choices, for_gm=True)
+
+
+def _is_still_on(context: Context, fight: Fight) -> bool:
+    """Notes whether the fight is won. One whose foes play themselves then ends by itself."""
+    table, report = context.table, context.report
+    if not table.fights.get(fight.id):
+        return False
+    if not fight.order or any(creature.foe and creature.status == "up" for creature in table.combatants(fight)):
+        fight.won = False
+    elif fight.id in context.pending.lost_a_foe and not fight.won:
+        fight.won = True
+        if table.foes_play_themselves(fight):
+            close_fight(context, fight)
+            report.note(f"No foe is left standing. The fight is over after {counted(fight.round, 'round')}.")
+            offer_spoils(context)
+            return False
+        report.note("No foe is left standing.")
+        report.offer("End fight", EndFight(fight=fight.id), primary=True)
+        report.pings += [gm for gm in table.campaign.gms if gm != context.caller.user]
+    return True
+
+
+def offer_spoils(context: Context) -> None:
+    """For the post that closes a fight: what lies on the ground, and a rest."""
+    loot = context.table.ground().items if any(store.kind == "ground" for store in context.table.stores) else []
+    if loot:
+        context.report.note(f"On the ground: {listed(item.label() for item in loot)}.")
+    for item in loot[::-1][:_LOOT_BUTTONS]:
+        context.report.offer(f"Take {item.label()}", Take(item=item.name))
+    if len(loot) > _LOOT_BUTTONS:
+        context.report.offer("See the loot", ListItems(who="ground"))
+    context.report.offer("Rest", Rest())

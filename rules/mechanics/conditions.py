@@ -1,19 +1,25 @@
 """Putting effects on creatures and taking them off, and what follows when one drops."""
 
+import operator
 from collections.abc import Callable
+from functools import partial
 
 from rules.core.names import fold, is_named
 from rules.engine.context import Context
 from rules.engine.table import Table
+from rules.model.conditions import condition
 from rules.model.creature import Creature, Status
-from rules.model.effect import Effect, Trigger
+from rules.model.effect import Effect, Mod, Trigger
 from rules.model.outcome import Gained
 
 
 def apply_effect(context: Context, creature: Creature, effect: Effect, *, from_next_turn: bool = False) -> None:
     """Effects of one name never stack: the newest replaces the last."""
+    if effect.type and creature.modifier(f"immune {effect.type}"):
+        context.report.note(f"{creature.name} is immune to {effect.type}.", once=True)
+        return
     effect = effect.model_copy(deep=True)
-    if effect.turns and creature.acting and not from_next_turn:
+    if effect.turns and creature.acting and not (from_next_turn or effect.ongoing):
         effect.turns -= 1
     expire(context, creature, lambda old: fold(old.name) == fold(effect.name), quietly=True)
     creature.effects.append(effect)
@@ -36,9 +42,18 @@ def expire_named(context: Context, creature: Creature, *names: str) -> bool:
     return expire(context, creature, lambda effect: is_named(effect.name, names))
 
 
-def trigger(context: Context, creature: Creature, *events: Trigger) -> None:
-    """Use up the effects that were waiting for this. The roll's own line has already named them."""
-    expire(context, creature, lambda effect: any(event in effect.ends for event in events), quietly=True)
+def trigger(context: Context, creature: Creature, *events: Trigger, sparing: Creature | None = None) -> None:
+    """Use up the effects that were waiting for this. An attack on whoever taunted it is `sparing` that taunt."""
+    for effect in list(creature.effects):
+        if not any(event in effect.ends for event in events) or (sparing and effect.taunter == sparing.id):
+            continue
+        if effect.boosted and creature.turn:  # in a fight, a boost outlasts a save
+            continue
+        # A roll's own line has already named what it spent.
+        told = not effect.boosted and "damage" not in events and "aid" not in events
+        expire(context, creature, partial(operator.is_, effect), quietly=told)
+        if effect.becomes:
+            apply_effect(context, creature, condition(effect.becomes))
 
 
 def effect_label(table: Table, effect: Effect) -> str:
@@ -51,20 +66,33 @@ def taunter_of(table: Table, creature: Creature) -> Creature | None:
 
 
 def break_holds(context: Context, creature: Creature) -> None:
+    """End the holds that it is in, and the pins that it has on others."""
     if len(context.table.hold(creature)) > 1:
         context.report.note(f"{creature.name} is out of the hold.")
     for holder in [creature, *context.table.captors(creature)]:
         holder.holding = None
+    if victim := pinned_by(context.table, creature):
+        expire(context, victim, lambda effect: Mod.PINNED in effect.modifiers)
+
+
+def pinned_by(table: Table, pinner: Creature) -> Creature | None:
+    fight = table.fight_of(pinner)
+    for other in table.combatants(fight) if fight else table.creatures:
+        if any(effect.source == pinner.id and Mod.PINNED in effect.modifiers for effect in other.effects):
+            return other
+    return None
 
 
 def after_resistance(context: Context, creature: Creature, amount: int, kind: str) -> int:
-    """Damage after immunity and resistance."""
+    """Damage after immunity and resistance. Any that is left ends the effects that damage ends."""
     if kind and creature.modifier(f"immune {kind}"):
         context.report.note(f"{creature.name} is immune to {kind}.")
         return 0
     if kind and creature.modifier(f"resist {kind}"):
         context.report.note(f"{creature.name} resists {kind}: half damage.", creature)
-        return amount // 2
+        amount //= 2
+    if amount > 0:
+        trigger(context, creature, "damage")
     return amount
 
 
@@ -85,3 +113,7 @@ def fall(context: Context, creature: Creature, status: Status) -> None:
 
 def get_up(creature: Creature) -> None:
     creature.status, creature.ko_failures, creature.hp = "up", 0, max(1, creature.hp)
+
+
+def aid_would_end(creature: Creature) -> bool:
+    return any("aid" in effect.ends for effect in creature.effects)

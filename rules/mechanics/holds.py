@@ -2,7 +2,11 @@
 
 from rules.core.errors import RuleError
 from rules.engine.context import Context
+from rules.mechanics.conditions import expire_named
+from rules.mechanics.turns import spend
 from rules.model.creature import Creature
+from rules.model.effect import Effect
+from rules.model.item import Cost
 
 
 def require_free_hands(context: Context, actor: Creature, target: Creature) -> None:
@@ -14,10 +18,30 @@ def require_free_hands(context: Context, actor: Creature, target: Creature) -> N
         raise RuleError(f"{target.name} is down, and needs no holding.")
 
 
-def require_captors(context: Context, actor: Creature) -> list[Creature]:
-    if captors := context.table.captors(actor):
-        return captors
-    raise RuleError(f"Nobody is holding {actor.name}.")
+def release(context: Context, actor: Creature) -> None:
+    captive = context.table.creatures.get(actor.holding)
+    if captive is None:
+        raise RuleError(f"{actor.name} is holding nobody.")
+    actor.holding = None
+    context.report.headline(f"{actor.name} lets go of {context.mention(captive).name}")
+
+
+def snares(creature: Creature) -> list[Effect]:
+    """The effects that /escape can end: by a save or, for flames, just by the action."""
+    return [effect for effect in creature.effects if effect.escape or (effect.ongoing and "aid" in effect.ends)]
+
+
+def escape_snare(context: Context, actor: Creature, cost: Cost) -> None:
+    if not snares(actor):
+        raise RuleError(f"Nobody is holding {actor.name}.")
+    snare = snares(actor)[0]
+    spend(context, actor, cost if snare.escape else "main")
+    source = context.table.creatures.get(snare.source)
+    if snare.escape and not context.game.combat.saves(context, actor, snare.escape, snare.escape_dc, source):
+        context.report.headline(f"{actor.name} is still {snare.name}", "bad")
+        return
+    expire_named(context, actor, snare.name)
+    context.report.headline(f"{actor.name} {'breaks free' if snare.escape else 'beats out the flames'}", "good")
 
 
 def end_escape(context: Context, actor: Creature, escaped: bool) -> None:
@@ -27,11 +51,3 @@ def end_escape(context: Context, actor: Creature, escaped: bool) -> None:
     context.report.headline(
         f"{actor.name} {'breaks free' if escaped else 'is still held'}", "good" if escaped else "bad"
     )
-
-
-def release(context: Context, actor: Creature) -> None:
-    captive = context.table.creatures.get(actor.holding)
-    if captive is None:
-        raise RuleError(f"{actor.name} is holding nobody.")
-    actor.holding = None
-    context.report.headline(f"{actor.name} lets go of {context.mention(captive).name}")

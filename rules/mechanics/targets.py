@@ -8,12 +8,16 @@ from rules.actions.fights import JoinFight
 from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.core.names import pick
-from rules.core.text import when
+from rules.core.text import counted, when
+from rules.engine.combat import PowerUse
 from rules.engine.context import Context
-from rules.mechanics.conditions import taunter_of
+from rules.mechanics.conditions import expire, taunter_of
+from rules.mechanics.tokens import squares_apart
 from rules.model.creature import Creature
 from rules.model.effect import Mod
-from rules.model.item import Item, item_name
+from rules.model.item import Item
+
+_BLADES = ("blades", "slashing")
 
 
 def opponents(context: Context, actor: Creature) -> list[Creature]:
@@ -31,22 +35,28 @@ def around(context: Context, actor: Creature) -> list[Creature]:
     return [other for other in others if other is not actor and not other.secret]
 
 
+def target_label(context: Context, actor: Creature, target: Creature) -> str:
+    apart = squares_apart(context.table, actor, target) if context.game.counts_squares else None
+    facts = [context.game.health(target), *when(apart, counted(apart or 0, "square"))]
+    return f"{target.name} ({', '.join(facts)})"
+
+
 def aim(context: Context, actor: Creature, name: str | None, likely: Sequence[Creature] | None = None) -> Creature:
     """The creature that `actor` acts on. With no name, the player picks among the `likely` ones."""
     if name is not None:
         target = context.find(name)
     elif likely := opponents(context, actor) if likely is None else likely:
-        answers = [(f"{other.name} ({context.game.health(other)})", other.ref, other) for other in likely]
+        answers = [(target_label(context, actor, other), other.ref, other) for other in likely]
         target = context.mention(context.choose(f"Who is {actor.name}'s target?", "target", answers))
     else:
         raise RuleError(f"There is nobody here for {actor.name} to do that to.")
     if target is actor:
         raise RuleError(f"{actor.name} needs a target other than themselves.")
-    _engage(context, actor, target)
+    engage(context, actor, target)
     return target
 
 
-def _engage(context: Context, actor: Creature, target: Creature) -> None:
+def engage(context: Context, actor: Creature, target: Creature) -> None:
     """Nobody reaches into a fight from outside it, and whoever is dragged into one takes a place."""
     ours, theirs = context.table.fight_of(actor), context.table.fight_of(target)
     if theirs and ours is None and actor.kind == "character":
@@ -97,45 +107,39 @@ def action_edge(context: Context, actor: Creature, mode: str | None) -> Edge:
     return Edge(edge.helps + actor.because(Mod.ADVANTAGE), edge.hinders + actor.because(Mod.DISADVANTAGE))
 
 
-def attack_edge(context: Context, actor: Creature, target: Creature | None, mode: str | None) -> Edge:
-    edge = action_edge(context, actor, mode)
+def attack_edge(context: Context, actor: Creature, target: Creature | None, use: PowerUse) -> Edge:
+    edge = action_edge(context, actor, use.mode)
     edge.hinders += actor.because(Mod.CLUMSY)
+    if use.item.type in _BLADES and actor.modifier(Mod.HONED):
+        edge.helps += actor.because(Mod.HONED)
+        expire(context, actor, lambda effect: Mod.HONED in effect.modifiers, quietly=True)
     if target:
         edge.helps += [f"target {cause}" for cause in target.because(Mod.EXPOSED)]
+        edge.helps += [f"target {e.name}" for e in target.effects if Mod.PINNED in e.modifiers and e.source == actor.id]
         edge.hinders += [f"target {cause}" for cause in target.because(Mod.EVASIVE)]
+        edge.helps += when(_piles_on(context, actor, target), "the pack")
     if (taunter := taunter_of(context.table, actor)) and taunter is not target:
         edge.hinders.append(f"taunted by {taunter.name}")
     return edge
 
 
-def attack_target(context: Context, actor: Creature, action: Attack) -> Creature | None:
-    """A typed attack may have no target. A tapped one asks for it."""
-    if action.target is None and not context.caller.tapped:
-        reveal(context, actor)
-        return None
-    return aim(context, actor, action.target)
-
-
-def choose_weapon(context: Context, actor: Creature, name: str | None, unarmed: Item, ready: Sequence[Item]) -> Item:
-    """The weapon named. Otherwise a tap is asked to choose among those `ready`, and a command takes the first."""
-    if name is not None:
-        weapons = [item for item in actor.items if item.attacks]
-        weapons.sort(key=lambda item: item not in ready)
-        return pick(name, [*weapons, unarmed], f"{actor.name} has no weapon called {{}}.", item_name)
-    if context.caller.tapped and ready:
-        answers = {item.name: (f"{item.name} ({item.damage})", item.name, item) for item in ready}
-        return context.choose("With what?", "weapon", list(answers.values()))
-    # Nobody means to throw their only bomb by default.
-    return next((item for item in ready if not item.has("one use")), unarmed)
+def _piles_on(context: Context, actor: Creature, target: Creature) -> bool:
+    """Notes a pack hunter's attack, and says whether another of its group got there first this round."""
+    fight = context.table.fight_of(actor)
+    if fight is None or actor.turn is None or not actor.modifier(Mod.PACK):
+        return False
+    actor.turn.attacked.append(target.id)
+    pack = (c.turn for c in context.table.combatants(fight) if c.group == actor.group and c is not actor)
+    return any(turn and turn.round == fight.round and target.id in turn.attacked for turn in pack)
 
 
 def attack_verb(weapon: Item) -> str:
     return "shoots" if weapon.ranged and not weapon.has("thrown") else "attacks"
 
 
-def offer_next_blow(context: Context, actor: Creature, target: Creature) -> None:
+def offer_next_blow(context: Context, use: PowerUse, actor: Creature, target: Creature) -> None:
     """With no fight to keep turns, the likely next step is the blow in return."""
-    if actor.turn is None and target.turn is None and not context.game.helpless(target):
+    if actor.turn is None and target.turn is None and len(use.targets) == 1 and not context.game.helpless(target):
         if context.controls(target) or not target.foe:
             context.report.offer(f"{target.name} strikes back", Attack(who=target.ref, target=actor.ref), primary=True)
         if not context.hides_numbers(actor, public=True):

@@ -2,15 +2,16 @@
 however the order changes around them.
 """
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby, pairwise
 
-from rules.actions.fights import Away, Pass
-from rules.core.action import Offer
+from rules.actions.fights import Away, Declare, Pass
+from rules.core.action import Offer, Picker
 from rules.core.errors import RuleError
-from rules.core.text import listed
+from rules.core.text import listed, when
 from rules.engine.context import Context
 from rules.mechanics.conditions import expire
+from rules.mechanics.upkeep import after_fight, start_of_turn
 from rules.model.creature import Creature, Turn
 from rules.model.effect import Mod
 from rules.model.item import Cost
@@ -22,14 +23,12 @@ _COST_NAMES = {"main": "main action", "bonus": "bonus action", "swap": "free wea
 def spend(context: Context, actor: Creature, cost: Cost) -> None:
     """Pay for an action out of this turn. Outside a fight nothing is counted."""
     turn, fight = actor.turn, context.table.fight_of(actor)
-    if turn is None or fight is None or cost not in context.game.costs:
+    if turn is None or fight is None or fight.won or cost not in (*context.game.costs, "reaction"):
         return
-    if cost != "reaction" and not actor.acting:
-        _out_of_turn(context, actor, fight)
+    require_turn(context, actor, cost)
     if cost == "main" and (causes := actor.because(Mod.NO_MAIN)):
         context.forbid(f"{actor.name} is {causes[0]} and has no main action this turn.", routine=True)
-    if cost in turn.spent and (cost == "swap" or (cost == "main" and actor.modifier(Mod.QUICK))):
-        cost = "bonus"
+    cost = _paid_with(actor, turn.spent, cost)
     if cost in turn.spent:
         context.forbid(
             f"{actor.name} has already used this round's {_COST_NAMES.get(cost, cost)}.",
@@ -42,23 +41,53 @@ def spend(context: Context, actor: Creature, cost: Cost) -> None:
         finish_turn(actor)
 
 
-def _out_of_turn(context: Context, actor: Creature, fight: Fight) -> None:
-    awaited = listed(creature.name for creature in context.table.awaited(fight))
+def require_turn(context: Context, actor: Creature, cost: Cost, targets: Callable[[], Picker] | None = None) -> None:
+    """Out of turn, offer to play the action when the turn comes, at one of the `targets` if it has none yet."""
+    if actor.turn is None or actor.acting or cost == "reaction" or cost not in context.game.costs:
+        return
+    fight = context.table.fight_of(actor)
+    if fight is None or fight.won:
+        return
     member = context.table.members.as_stored(context.caller.user)
     if member and member.away and actor.owner == member.id:
         raise RuleError("You are marked away, so this turn was skipped.", [Offer("I am back", Away(away=False))])
-    context.forbid(f"It is not {actor.name}'s turn. The table is waiting for {awaited}.", routine=True)
+    later = context.action.but(who=actor.ref, stamp=None, override=False, say=context.report.outcome.say or None)
+    offers = [Offer("When my turn comes", Declare(who=actor.ref, action=later.pack()), "primary")]
+    if targets and (picker := targets()).choices:
+        offers.append(Offer("Or pick its target", offers[0].action, picker=picker))
+    awaited = listed(creature.name for creature in context.table.awaited(fight))
+    context.forbid(f"It is not {actor.name}'s turn. The table is waiting for {awaited}.", routine=True, offers=offers)
+
+
+def can_spend(context: Context, actor: Creature, cost: Cost) -> bool:
+    """Whether `spend` would allow it."""
+    if actor.turn is None or cost not in (*context.game.costs, "reaction"):
+        return True
+    if (fight := context.table.fight_of(actor)) and fight.won:
+        return True
+    spent = actor.turn.spent
+    if cost != "reaction" and not actor.acting:
+        return False
+    if cost == "main" and actor.modifier(Mod.NO_MAIN):
+        return False
+    return _paid_with(actor, spent, cost) not in spent
+
+
+def _paid_with(actor: Creature, spent: Collection[Cost], cost: Cost) -> Cost:
+    second_try = cost in spent and (cost == "swap" or (cost == "main" and actor.modifier(Mod.QUICK)))
+    return "bonus" if second_try else cost
 
 
 def finish_turn(creature: Creature) -> None:
     """End the turn once the rule in progress has run, so that its effects still hold until then."""
     if creature.turn and creature.acting:
-        creature.turn.phase = "ending"
+        creature.turn.phase, creature.turn.by_hand = "ending", True
 
 
-def join(context: Context, fight: Fight, creatures: Sequence[Creature]) -> None:
+def join(context: Context, fight: Fight, creatures: Sequence[Creature], *, next_round: bool = False) -> None:
     """Slot creatures into the order. One whose place has gone by waits for the next round."""
     for creature in creatures:
+        context.game.bring_up_to_date(creature)
         creature.turn = Turn(fight=fight.id, round=fight.round - 1)
         for effect in creature.effects:
             if effect.turns:  # there are turns to count now, so it needs no other end
@@ -72,7 +101,9 @@ def join(context: Context, fight: Fight, creatures: Sequence[Creature]) -> None:
     order = context.table.combatants(fight)
     for creature in creatures:
         turn, later = _turn(creature), order[order.index(creature) + 1 :]
-        if any(_turn(other).phase != "waiting" for other in _allies_beside(fight, order, creature)):
+        if next_round:
+            turn.round = fight.round
+        elif any(_turn(other).phase != "waiting" for other in _allies_beside(context, fight, order, creature)):
             _begin_turn(context, fight, creature)
         elif any(_turn(other).round == fight.round for other in later):
             turn.round = fight.round
@@ -89,9 +120,11 @@ def sort_order(context: Context, fight: Fight) -> None:
 def leave(context: Context, creature: Creature) -> None:
     if fight := context.table.fight_of(creature):
         fight.order.remove(creature.id)
-    creature.turn = None
+        context.pending.lost_a_foe.update(when(creature.foe, fight.id))
+    creature.turn = creature.declared = None
     if not creature.gone:
         expire(context, creature, lambda effect: effect.turns is not None or "fight" in effect.ends)
+        after_fight(creature)
         context.game.leave_fight(context, creature)
 
 
@@ -107,6 +140,9 @@ def advance(context: Context, fight: Fight) -> None:
                 fight.stalled = False
                 hand_over(context, fight)
             return
+        if fight.won:
+            fight.stalled = True
+            return
         if not any(_ready(context, creature) for creature in order):
             if not fight.stalled:
                 fight.stalled = True
@@ -118,11 +154,17 @@ def advance(context: Context, fight: Fight) -> None:
 def open_next_block(context: Context, fight: Fight) -> None:
     order = context.table.combatants(fight)
     for creature in order:
-        _turn(creature).phase = "waiting"
+        turn = _turn(creature)
+        turn.phase = "waiting"
+        if turn.by_hand:
+            fight.attended, fight.paused = max(fight.attended, turn.round), False
     if all(_turn(creature).round == fight.round for creature in order):
         fight.round += 1
     due = [creature for creature in order if _turn(creature).round < fight.round]
-    for creature in [due[0], *(c for c in _allies_beside(fight, order, due[0]) if c in due)]:
+    for creature in [
+        due[0],
+        *(c for c in _allies_beside(context, fight, order, due[0]) if _turn(c).round < fight.round),
+    ]:
         _begin_turn(context, fight, creature)
     hand_over(context, fight)
 
@@ -133,12 +175,18 @@ def hand_over(context: Context, fight: Fight) -> None:
         context.pending.handovers.append(fight)
 
 
-def _allies_beside(fight: Fight, order: list[Creature], creature: Creature) -> list[Creature]:
-    """The unbroken run of allies around a creature, who may all post in any order."""
+def _allies_beside(context: Context, fight: Fight, order: list[Creature], creature: Creature) -> list[Creature]:
+    """The unbroken run of allies around a creature, who may all post in any order. The fallen break no run."""
     if fight.style == "strict":
         return []
-    runs = (list(run) for _, run in groupby(order, key=lambda other: other.foe))
-    return [ally for ally in next(run for run in runs if creature in run) if ally is not creature]
+    sides = [other.foe for other in order]
+    standing = [index for index, other in enumerate(order) if other.status == "up"]
+    for before, after in pairwise(standing):
+        if sides[before] == sides[after]:
+            sides[before:after] = [sides[before]] * (after - before)
+    runs = ([other for other, _ in run] for _, run in groupby(zip(order, sides, strict=True), key=lambda pair: pair[1]))
+    own_run = next(run for run in runs if any(other is creature for other in run))
+    return [ally for ally in own_run if ally is not creature]
 
 
 def _turn(creature: Creature) -> Turn:
@@ -147,17 +195,24 @@ def _turn(creature: Creature) -> Turn:
 
 
 def _ready(context: Context, creature: Creature) -> bool:
-    return not context.game.helpless(creature) and not context.table.is_away(creature)
+    table = context.table
+    played_for = creature.orders or creature.declared or table.stand_in_for(creature)
+    return not context.game.helpless(creature) and bool(played_for or not table.is_away(creature))
 
 
 def _begin_turn(context: Context, fight: Fight, creature: Creature) -> None:
     creature.turn = Turn(fight=fight.id, initiative=_turn(creature).initiative, round=fight.round, phase="acting")
-    for effect in creature.effects:
-        if effect.turns:
-            effect.turns -= 1
+    context.game.bring_up_to_date(creature)
+    start_of_turn(context, creature)
     context.game.begin_turn(context, creature)
 
 
 def _end_turn(context: Context, creature: Creature) -> None:
     _turn(creature).phase = "done"
     expire(context, creature, lambda effect: effect.turns == 0)
+
+
+def close_fight(context: Context, fight: Fight) -> None:
+    for creature in context.table.combatants(fight):
+        leave(context, context.mention(creature))
+    context.table.fights.remove(fight)

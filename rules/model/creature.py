@@ -1,5 +1,6 @@
 """Characters, allies and foes. Derived numbers are computed here, never stored."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -25,6 +26,20 @@ class Turn(Model):
     spent: list[Cost] = Field(default_factory=list)
     moved: int = 0
     running: bool = False
+    by_hand: bool = False  # a person ended it, or declared it
+    attacked: list[int] = Field(default_factory=list)  # noted only for those who hunt as a pack
+
+
+Plan = Literal["nearest", "weakest", "guard", "hold"]
+
+
+class Orders(Model):
+    """How a creature fights when nobody is there to play it."""
+
+    plan: Plan = "nearest"
+    ward: int | None = None  # whom it guards
+    always: bool = False  # else only while its player is away, or has not answered a reminder
+    may_spend: bool = False  # things that run out
 
 
 class Creature(Record):
@@ -58,6 +73,9 @@ class Creature(Record):
     fed: Verbatim[list[str]] = Field(default_factory=list)  # food or drink, if had since the last long rest
     holding: int | None = None
     turn: Turn | None = None
+    orders: Orders | None = None
+    declared: Verbatim[str | None] = None  # a packed action, to be played as its next turn opens
+    has_tactic_power: bool = False  # false for a monster from before tactics had powers
     items: Verbatim[list[Item]] = Field(default_factory=list)
     effects: list[Effect] = Field(default_factory=list)
 
@@ -86,7 +104,9 @@ class Creature(Record):
         return self.turn is not None and self.turn.phase == "acting"
 
     def active_effects(self) -> Iterator[Effect]:
-        yield from self.effects
+        for effect in self.effects:
+            if not effect.delay:
+                yield effect
         for item in self.items:
             if item.effect and item.passive and all(exactly(need, self.items, item_name) for need in item.requires):
                 yield item.effect
@@ -135,3 +155,8 @@ def creature_name(creature: Creature) -> str:
 
 def names_of(creatures: Iterable[Creature]) -> str:
     return listed((creature.name for creature in creatures), most=4)
+
+
+def stem_of(name: str) -> str:
+    """Rat, for Rat 2."""
+    return re.sub(r" [0-9]+$", "", name)

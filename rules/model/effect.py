@@ -36,6 +36,15 @@ class Mod(StrEnum):
     NO_MAIN = "no main action"
     NO_MOVEMENT = "no movement"
     QUICK = "main action as bonus"
+    CONFUSED = "random target"
+    MARKED = "draws attacks"
+    PINNED = "easy to hit for its pinner"
+    NO_AID = "no aid"
+    PACK = "pack attack"
+    DORMANT = "waits until roused"
+    HONED = "keen blade"
+    OPENS_LOCKS = "opens locks"
+    FINDS_AMMO = "finds ammo"
 
 
 # These take a number, as the stats do; the others are simply on.
@@ -50,7 +59,7 @@ _SPELLINGS = {
 }
 
 # "action" is the next attack, check or manoeuvre; "fight" is the end of one.
-Trigger = Literal["action", "attack", "attacked", "save", "fight", "rest"]
+Trigger = Literal["action", "attack", "attacked", "save", "fight", "rest", "damage", "aid"]
 
 
 class Effect(Model):
@@ -61,27 +70,17 @@ class Effect(Model):
     permanent: bool = False
     taunter: int | None = None
     boosted: Verbatim[tuple[str, int] | None] = None  # a stat, and its score before the boost
+    source: int | None = None  # the creature that caused it
+    ongoing: Verbatim[str] = ""  # damage as each of the bearer's turns starts
+    type: Verbatim[str] = ""  # of that damage; whoever is immune to it cannot have the effect
+    escape: Verbatim[str] = ""  # the stat whose save ends it
+    escape_dc: int | None = None
+    becomes: Verbatim[str] = ""  # the condition that follows when a trigger ends it
+    delay: int = 0  # the bearer's turns yet to begin before it applies
 
     @property
     def passing(self) -> bool:
         return self.turns is not None or bool(self.ends)
-
-
-PRONE = Effect(name="prone", modifiers={Mod.CLUMSY: 1}, ends=["rest"])
-INTIMIDATED = Effect(name="intimidated", modifiers={Mod.DISADVANTAGE: 1})
-CONDITIONS = {
-    effect.name: effect
-    for effect in (
-        PRONE,
-        INTIMIDATED,
-        *(Effect(name=name, modifiers={Mod.NO_ACTIONS: 1}) for name in ("stunned", "paralysed", "paralyzed")),
-    )
-}
-
-
-def condition(name: str) -> Effect:
-    """A named condition. One that the rules know brings its own modifiers."""
-    return CONDITIONS.get(fold(name), Effect(name=name)).model_copy(deep=True)
 
 
 def damage_type(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from rules.core import limits
 from rules.core.errors import RuleError
@@ -54,3 +55,13 @@ def best_total(formula: str, stats: Mapping[str, int]) -> int:
     best = single_line(maximised(formula), stats).expression
     assert isinstance(best, Constant)
     return best.value
+
+
+@lru_cache(maxsize=512)
+def mean_of(formula: str) -> float:
+    """Roughly what it comes to, for choosing between weapons. Stats count as nothing."""
+    total = 0.0
+    for sign, count, sides, number in re.findall(r"([+-]?)(?:([0-9]*)d([0-9]+)|([0-9]+))", formula):
+        value = int(count or 1) * (int(sides) + 1) / 2 if sides else int(number)
+        total += -value if sign == "-" else value
+    return total

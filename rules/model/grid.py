@@ -1,9 +1,11 @@
 """Geometry on a map of squares. A diagonal counts as one, and everything past the edge is wall."""
 
 import heapq
+import math
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from rules.core import limits
 from rules.core.errors import RuleError
@@ -69,6 +71,9 @@ class Grid:
         x, y = square
         return WALL not in (self.terrain(x + dx, y + dy), self.terrain(x + dx, y), self.terrain(x, y + dy))
 
+    def price(self, square: Square, *, flying: bool = False) -> int:
+        return 1 if flying or self.terrain(*square) == FLOOR else 2
+
     def routes(
         self, start: Square, blocked: Collection[Square], *, flying: bool = False
     ) -> Iterator[tuple[int, list[Square]]]:
@@ -85,7 +90,7 @@ class Grid:
             for dx, dy in _STEPS:
                 there = here[0] + dx, here[1] + dy
                 if there not in seen and self.can_step(here, dx, dy):
-                    price = 1 if flying or self.terrain(*there) == FLOOR else 2
+                    price = self.price(there, flying=flying)
                     heapq.heappush(frontier, (cost + price, diagonals + abs(dx * dy), [*path, there]))
 
     def shove(
@@ -95,9 +100,10 @@ class Grid:
         dx, dy = ((b > a) - (b < a) for a, b in zip(source, start, strict=True))
         path = [start]
         for left in range(squares, 0, -1):
-            if not self.can_step(path[-1], dx, dy):
+            (x, y), there = path[-1], (path[-1][0] + dx, path[-1][1] + dy)
+            beside = {self.terrain(x + dx, y), self.terrain(x, y + dy)}
+            if self.terrain(*there) == WALL or beside == {WALL}:  # one corner is only grazed
                 return path, left
-            there = path[-1][0] + dx, path[-1][1] + dy
             if there in occupied:
                 break
             path.append(there)
@@ -115,3 +121,25 @@ class Grid:
             if self.terrain(x, y) == WALL:
                 return False
         return True
+
+
+def area_of(grid: Grid, shape: str, size: int, origin: Square, aim: Square) -> list[Square]:
+    """The squares that a shape covers, nearest first. A burst is centred on `aim`; the others point at it."""
+    centre = aim if shape == "burst" else origin
+    x, y = centre
+    around = [(x + dx, y + dy) for dx in range(-size, size + 1) for dy in range(-size, size + 1)]
+    if shape == "cone":
+        around = [square for square in around if _within_quarter(origin, aim, square)]
+    elif shape == "line":
+        steps = distance(origin, aim)
+        along = [((aim[0] - x) * step / steps, (aim[1] - y) * step / steps) for step in range(1, size + 1)]
+        ray = [(x + math.floor(dx + 0.5), y + math.floor(dy + 0.5)) for dx, dy in along]
+        around = list(takewhile(lambda square: grid.terrain(*square) != WALL, ray))
+    covered = [square for square in around if grid.terrain(*square) != WALL and grid.clear_line(centre, square)]
+    return sorted(covered, key=lambda square: distance(centre, square))
+
+
+def _within_quarter(origin: Square, aim: Square, square: Square) -> bool:
+    """Whether a square lies within 45 degrees of the way from `origin` to `aim`."""
+    ax, ay, bx, by = aim[0] - origin[0], aim[1] - origin[1], square[0] - origin[0], square[1] - origin[1]
+    return square != origin and ax * bx + ay * by >= abs(ax * by - ay * bx)

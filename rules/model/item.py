@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.stored import Model
 from rules.model.effect import Effect
@@ -14,7 +15,11 @@ Category = Literal[
 ]  # fmt: skip
 Part = Literal["head", "body", "arms", "legs"]
 Cost = Literal["main", "bonus", "reaction", "swap", "free"]
-Property = Literal["ranged", "thrown", "one use", "spell", "companion", "natural", "illegal"]
+Property = Literal[
+    "ranged", "thrown", "one use", "spell", "companion", "natural", "illegal",
+    "per fight", "revives", "binds", "after rest", "opening",
+]  # fmt: skip
+Shape = Literal["burst", "cone", "line"]
 
 TALENTS = ("trait", "feat", "ability")
 CONSUMED = ("drink", "food", "medicine")
@@ -51,6 +56,19 @@ class Item(Model):
     rank: int = 1
     requires: list[str] = Field(default_factory=list)
 
+    attack_stat: str = ""  # whose bonus is added to hit
+    save: str = ""  # the stat that each target saves with, in place of an attack roll
+    dc: int | None = None
+    half: bool = False
+    targets: int = 0
+    shape: Shape | None = None
+    size: int = 0  # of the shape, in squares
+    ongoing: str = ""
+    push: int = 0
+    summon: str = ""
+    summon_count: str = ""  # dice; one if there are none
+    recharge: int = 0
+
     def has(self, quality: Property) -> bool:
         return quality in self.properties
 
@@ -68,6 +86,35 @@ class Item(Model):
         return bool(self.damage) and self.category not in ("ammo", *CONSUMED)
 
     @property
+    def hostile(self) -> bool:
+        """Used against someone, rather than on its owner or a friend."""
+        if self.category in ("ammo", *CONSUMED) or self.has("opening"):
+            return False
+        holds = self.has("binds") or bool(self.effect and self.effect.escape)
+        return bool(self.damage or self.save or self.ongoing or self.push or holds)
+
+    @property
+    def plain_weapon(self) -> bool:
+        """Fit to attack with by default. Nobody means to throw their only bomb, or breathe fire, unasked."""
+        return self.attacks and not (
+            self.has("one use") or self.save or self.shape or self.recharge or self.has("per fight")
+        )
+
+    @property
+    def most_targets(self) -> int:
+        return self.targets or (limits.COMBATANTS if self.shape else 1)
+
+    @property
+    def consumable(self) -> bool:
+        """Gone once it is used, or once all its `uses` are."""
+        drug = (
+            self.category == "illegal"
+            and bool(self.heal or self.cures or self.effect)
+            and not (self.uses or self.damage)
+        )
+        return not self.innate and (self.category in ("ammo", *CONSUMED) or self.has("one use") or drug)
+
+    @property
     def exhausted(self) -> bool:
         return 0 < self.uses <= self.used
 
@@ -80,7 +127,7 @@ class Item(Model):
     @property
     def passive(self) -> bool:
         """Whether its effect is on its owner now, with no need to use it."""
-        if self.effect is None or self.effect.passing:
+        if self.effect is None or self.effect.passing or self.hostile or self.has("opening"):
             return False
         tool = self.category == "other" and not (self.uses or self.has("one use") or self.has("spell"))
         return (
@@ -131,4 +178,11 @@ def single_out(pile: list[Item], item: Item) -> Item:
     if item.quantity > 1:
         item = take_from(pile, item, 1)
         pile.append(item)
+    return item
+
+
+def one_of(pile: list[Item], item: Item) -> Item:
+    """Like `single_out`, but the one keeps the stack's place, so that it is still found first."""
+    if item.quantity > 1:
+        pile.append(take_from(pile, item, item.quantity - 1))
     return item

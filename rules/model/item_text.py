@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from rules.core.text import counted, listed, signed
-from rules.model.effect import Effect, describe_modifiers
+from rules.core import limits
+from rules.core.text import listed, signed, when
 from rules.model.item import Item
+from rules.model.power import steps_of, summons_of
 
 
 def item_line(item: Item, *, full: bool = False) -> str:
@@ -18,22 +19,24 @@ def item_line(item: Item, *, full: bool = False) -> str:
 
 
 def _what_it_does(item: Item) -> Iterator[str]:
-    if item.attack:
-        yield f"{signed(item.attack)} to hit"
-    if item.damage:
+    if item.attack or item.attack_stat:
+        bonuses = when(item.attack_stat, f"+{item.attack_stat.upper()}") + when(item.attack, signed(item.attack))
+        yield f"{' '.join(bonuses)} to hit"
+    if item.attacks and not item.save:
         yield f"{item.damage} {item.type}".strip()
     if item.range > 1:
         yield f"range {item.range}"
+    if item.shape:
+        yield f"{item.shape} of {item.size}"
+    if item.targets > 1:
+        yield "every enemy" if item.targets >= limits.COMBATANTS else f"up to {item.targets} targets"
     if item.armour:
         yield f"armour {item.armour} {item.part or ''}".strip()
-    if item.heal:
-        yield f"heals {item.heal}"
-    if item.cures:
-        yield f"cures {listed(item.cures)}"
-    if item.boost:
-        yield f"boosts {item.boost.upper()}"
-    if item.effect and (text := _effect_text(item.effect, item.name)):
-        yield text
+    yield from filter(None, (str(step) for step in (*steps_of(item), summons_of(item)) if step))
+    if item.recharge:
+        yield f"recharges on {item.recharge}+"
+    if item.action == "reaction":
+        yield "reaction"
 
 
 def _state(item: Item) -> Iterator[str]:
@@ -41,7 +44,7 @@ def _state(item: Item) -> Iterator[str]:
         yield f"needs {listed(item.requires)}"
     if item.rank > 1:
         yield f"rank {item.rank}"
-    yield from (quality for quality in item.properties if quality not in ("natural", "illegal"))
+    yield from (quality for quality in item.properties if quality not in ("natural", "illegal", "revives", "binds"))
     if item.uses:
         yield f"{item.uses - item.used}/{item.uses} {'loaded' if item.ranged else 'uses'}"
     elif item.used and item.ranged:
@@ -52,9 +55,3 @@ def _state(item: Item) -> Iterator[str]:
         yield f"durability {item.durability - item.wear}/{item.durability}"
     if item.category == "illegal" or item.has("illegal"):
         yield "⚠ illegal"
-
-
-def _effect_text(effect: Effect, item: str) -> str:
-    name = "" if effect.name == item else effect.name
-    text = ": ".join(filter(None, [name, describe_modifiers(effect.modifiers)]))
-    return f"{text} for {counted(effect.turns, 'round')}" if effect.turns else text

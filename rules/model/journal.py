@@ -37,6 +37,7 @@ class Entry(Model):
     user: int
     place: int
     by_gm: bool = False
+    cause: int | None = None  # for automatic play: the entry that set it off
     action: str
     creatures: list[int] = Field(default_factory=list)
     rolls: list[Throw] = Field(default_factory=list)

@@ -54,6 +54,7 @@ class Outcome(Model):
     headline: str = ""
     tone: Tone = "plain"
     events: list[Rolled | Changed | Gained | Noted] = Field(default_factory=list)
+    brief: list[Rolled | Changed | Gained | Noted] = Field(default_factory=list)  # told in place of many events
     say: Verbatim[str] = ""
     speech: Verbatim[Speech | None] = None
     audience: Literal["all", "roller", "gm"] = "all"  # "roller" leaves a public stub; "gm" leaves no trace

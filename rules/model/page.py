@@ -22,6 +22,7 @@ class MapPicture:
     rows: Sequence[str]
     tokens: Sequence[Token]
     last_move: Sequence[tuple[int, int]]
+    area: Sequence[tuple[int, int]] = ()  # what a power has just covered
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,10 @@ class Page:
     portrait: str = ""
     picture: Picture | None = None
     public: bool = False
+    every_line: bool = False  # if it is too long, its lines are shortened rather than dropped
     menu: bool = False  # only a step on the way to an action, and cleared once that is taken
 
 
-def bar(value: int, most: int) -> str:
-    filled = -(-10 * value // most)
-    return "▰" * filled + "▱" * (10 - filled)
+def bar(value: int, most: int, length: int = 10) -> str:
+    filled = -(-length * value // most)
+    return "▰" * filled + "▱" * (length - filled)

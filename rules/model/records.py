@@ -23,6 +23,8 @@ class Member(Record):
     active: int | None = None
     rolled: int = 0
     away: bool = False
+    away_until: int | None = None  # Unix seconds
+    stand_in: int | None = None  # the member who plays for them meanwhile
 
 
 class Fight(Record):
@@ -35,6 +37,10 @@ class Fight(Record):
     round: int = 1
     opened: int = 0  # the entry that last handed the turn over; turn buttons carry it
     stalled: bool = False
+    auto: bool | None = None  # whether its foes play themselves; None follows the campaign's setting
+    attended: int = 0  # the last round in which someone played by hand
+    paused: bool = False  # automatic turns have stopped, because a whole round went by with nobody there
+    won: bool = False  # its last foe has fallen
 
 
 class Choice(Model):

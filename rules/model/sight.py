@@ -9,13 +9,15 @@ from rules.model.outcome import Outcome, Rolled
 class Sight:
     veiled: bool = False
     private: bool = False
+    working: bool = False  # every event, even of an outcome that has a brief
 
 
 def as_seen(outcome: Outcome, sight: Sight) -> Outcome:
     shown = {"always": True, "numbers": not sight.veiled, "words": sight.veiled, "private": sight.private}
-    events = [event for event in outcome.events if shown[event.shown]]
+    told = outcome.events if sight.working else outcome.brief or outcome.events
+    events = [event for event in told if shown[event.shown]]
     return outcome.model_copy(
-        update={"events": [_veil(e) if sight.veiled and isinstance(e, Rolled) else e for e in events]}
+        update={"brief": [], "events": [_veil(e) if sight.veiled and isinstance(e, Rolled) else e for e in events]}
     )
 
 

@@ -25,6 +25,7 @@ SCHEMAS, BUTTONS, POSTS, BEFORE = (
     json.loads((POSTED / f"{name}.json").read_text("utf-8")) for name in ("schemas", "buttons", "posts", "before")
 )
 GAUNTLET, D20 = 1, 2
+FIRST_ID = 1456074443980800038  # the server's, which its channel and members follow
 SIGRID, BRUNI, RAT_1, RAT_2 = ((GAUNTLET, "creature", number) for number in (1, 2, 4, 5))
 MIRA, OSKAR, THUG_1, THUG_2, TWIN = ((D20, "creature", number) for number in range(1, 6))
 
@@ -68,8 +69,9 @@ async def play_on(server):
 @asynccontextmanager
 async def released_server(release, folder):
     path = Path(shutil.copy(release / "alarum.db", folder))
-    async with simulated_server(path, commands_per_minute=10_000) as server:  # it gives out the same ids each time
+    async with simulated_server(path, FIRST_ID, commands_per_minute=10_000) as server:
         server.places = {GAUNTLET: server.channel, D20: server.add_channel("docks")}
+        del server.env.backend._allocate_at
         await server.wait(1)  # so that new interactions do not repeat the stored ones' ids
         yield server
 
@@ -81,14 +83,15 @@ async def test_a_released_database_opens_and_plays_on(tmp_path):
         assert "Smash: d8+str" in (await server.ann.do("macro list")).private
 
 
-async def test_released_exports_import(server):
+async def test_released_exports_import(tmp_path):
     def file(name):
         return name, (EXPORTED / name).read_bytes()
 
-    await server.ann.do("character import", file=file("character.json"))
-    assert server.state()[1, "creature", 1]["name"] == "Sigrid"
-    await server.gm.do("campaign import", file=file("campaign.json"))
-    await play_on(server)
+    async with simulated_server(tmp_path / "alarum.db", FIRST_ID) as server:
+        await server.ann.do("character import", file=file("character.json"))
+        assert server.state()[1, "creature", 1]["name"] == "Sigrid"
+        await server.gm.do("campaign import", file=file("campaign.json"))
+        await play_on(server)
 
 
 async def tap_id(server, person, custom_id, *faces):
@@ -140,7 +143,7 @@ async def test_released_buttons_do_what_they_did(tmp_path):
 
         assert (await tap("gm", "settings", "shown"))[GAUNTLET, "campaign", 1]["settings"]["foe_stats"] == "shown"
         assert "~" in POSTS["near miss"]["Rat 2"]  # too long for an id, and so in the database
-        await server.bob.tap(await tap_id(server, "bob", POSTS["near miss"]["Rat 2"]), "Mattock", 3)
+        await tap("bob", "near miss", "Rat 2", 3)
         assert server.state()[RAT_2]["hp"] == 3
         assert (await tap("gm", "rats", "Remove"))[RAT_1]["retired"]
         assert held((await tap("bob", "ground", "Take Rope"))[BRUNI], "Rope") == 3

@@ -8,11 +8,10 @@ async def test_a_week_of_gauntlet_played_by_taps(gauntlet):
     rats = await gm.do("monster", 3, 3, 3, 2, 2, count=2)
     round_one = await gm.tap(rats, "Start fight")
     assert round_one.pinged == [ann.id, bob.id]
-    assert "Round 1: waiting for Sigrid and Bruni\n▶ Sigrid · HP 4/4 · has an action" in round_one.public
+    assert "Round 1: waiting for Sigrid and Bruni\n▶ ▰▰▰▰▰ Sigrid · HP 4/4" in round_one.public
 
     # Monday: Ann taps the wrong rat, and the GM moves the same roll to the right one.
-    weapons = await ann.tap(await ann.tap(round_one, "Attack"), "Rat 2")
-    assert "Sigrid attacks Rat 2" in (await ann.tap(weapons, "Duelling rapier", 3)).public
+    assert "Sigrid attacks Rat 2" in (await ann.tap(await ann.tap(round_one, "Attack"), "Rat 2", 3)).public
     assert "waiting for Bruni" in (await ann.tap(round_one, "Attack")).refusal
     fixed = await gm.do("gm fix", target="Rat 1")
     assert "Duelling rapier d6 (3)\nRat 1 unhurt → badly hurt" in fixed.public
@@ -60,7 +59,7 @@ async def test_a_week_of_d20_with_a_map_and_a_downtime_between_two_fights(d20):
     round_one = await gm.do("fight start", 18, 17, 5, 4)
     assert "Mira on B2 (party, to act)" in round_one.attachments[0].description
 
-    too_far = await ann.tap(await ann.tap(round_one, "Attack"), "Thug 1")
+    too_far = await ann.do("attack", target="Thug 1")
     assert "5 squares away" in too_far.refusal
     await ann.tap(too_far, "Move next to Thug 1")
     assert "into a wall" in (await ann.do("push", 12, 2, 3, target="Thug 1")).public

@@ -169,7 +169,7 @@ class RandomPlay(RuleBasedStateMachine):
             self.offers = refusal.offers or self.offers
             assert (table.state(), table.dice.drawn) == (before, drawn), f"{action!r} was refused too late"
             return
-        self.played, played = self.played + 1, table.last
+        self.played, played = table.table.source.last_number(), table.last
         self.offers = played.offers + [offer for notice in played.boards for offer in notice.page.offers]
         if isinstance(action, Attack | Manoeuvre | Move | Use | Act | Escape):
             assert played.entry.creatures[0] in standing, "someone dead or helpless acted"
@@ -183,7 +183,7 @@ class RandomPlay(RuleBasedStateMachine):
             assert all(captor.status == "up" and creature in table.hold(captor) for captor in table.captors(creature))
         for fight in table.fights:
             able = [c for c in table.combatants(fight) if not self.table.game.helpless(c) and not table.is_away(c)]
-            assert table.awaited(fight) or (fight.stalled and not able)
+            assert table.awaited(fight) or (fight.stalled and (fight.won or not able))
             assert all(creature in able for creature in table.awaited(fight))
         assert not any(creature.turn or creature.holding for creature in table.creatures.recently_gone())
 

@@ -19,6 +19,7 @@ _SMALLEST, _LARGEST = 26, 110
 _SMOOTHING = 3
 _KEY_TEXT, _KEY_ROW = 28, 40
 _GROUND = {"#": "#3b3f4a", "^": "#e2cf9f", "~": "#b9d9ee", "+": "#d3dcb8"}
+_AREA = (255, 140, 40, 110)
 
 
 def draw_map(picture: MapPicture) -> Upload:
@@ -43,6 +44,9 @@ def draw_map(picture: MapPicture) -> Upload:
     for x in range(columns):
         pen.text((centre((x, 0))[0], margin // 2), column_name(x), INK, font(text_size), "mm")
     pen.rectangle((margin, margin, margin + columns * cell, margin + rows * cell), outline=_GROUND["#"], width=3)
+    for square in picture.area:
+        (x, y), half = centre(square), cell // 2 - 2
+        ImageDraw.Draw(image, "RGBA").rectangle((x - half, y - half, x + half, y + half), _AREA, RED, 2)
     if picture.last_move:
         (x, y), radius = centre(picture.last_move[0]), cell // 6
         pen.line([centre(square) for square in picture.last_move], INK, max(3, cell // 14), "curve")

@@ -8,7 +8,7 @@ from rules.core.names import pick
 from rules.core.text import clean_name, listed
 from rules.engine.context import Context
 from rules.engine.ruleset import Ruleset
-from rules.engine.settings import Setting
+from rules.engine.settings import WHO_PLAYS_FOES, Setting
 from rules.features.creatures.characters import take_out_of_play
 from rules.model.outcome import Changed
 from rules.model.page import Page
@@ -33,6 +33,7 @@ def change_setting(context: Context, action: ChangeSetting) -> None:
     else:
         name, before, after = setting.name, setting.of(campaign), setting.check(action.value)
         campaign.settings[name] = after
+        context.pending.look_for_automatic_turns = setting is WHO_PLAYS_FOES
     context.report.next_screen = ShowSettings(setting=name)
     context.report.headline(f"{name} is now {after}")
     context.report.add(Changed(who="", what=name, before=before, after=after))

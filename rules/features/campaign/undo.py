@@ -24,7 +24,8 @@ from rules.model.outcome import Changed
 
 def _latest(context: Context, wanted: Callable[[Action], bool], user: int | None) -> int:
     for entry in context.table.source.latest(context.caller.place, user):
-        if not context.table.undo_marks.get(entry.number) and wanted(unpack(entry.action)):
+        own_doing = user is None or entry.cause is None
+        if own_doing and not context.table.undo_marks.get(entry.number) and wanted(unpack(entry.action)):
             return entry.number
     raise RuleError("I see nothing recent here for that. Give the entry number from the foot of the post.")
 

@@ -10,15 +10,15 @@ from rules.core.errors import FormField, FormNeeded, RuleError
 from rules.core.names import exactly, fold
 from rules.core.text import listed, quoted
 from rules.engine.context import Context
-from rules.engine.seat import NEW_CHARACTER, PARTY
+from rules.engine.seat import NEW_CHARACTER
 from rules.features.creatures.sheets import summary
 from rules.mechanics.conditions import withdraw
+from rules.mechanics.spawning import RESERVED, displace
 from rules.model.creature import Creature, creature_name
 from rules.model.page import Page
 
 UPLOADED = "upload:"
 PORTRAIT = re.compile(rf"https://[\w-]+(\.[\w-]+)+(/[!-~]*)?|{UPLOADED}\w+", re.ASCII)
-RESERVED = (PARTY, "ground", "the ground", "catalogue")
 
 
 def claim_name(context: Context, name: str, creature: Creature | None = None) -> None:
@@ -30,24 +30,6 @@ def claim_name(context: Context, name: str, creature: Creature | None = None) ->
     if context.known([holder]):
         raise RuleError(f"There is already a {holder.name} here. Choose another name.")
     displace(context, name)
-
-
-def displace(context: Context, name: str) -> None:
-    """Rename whoever has this name in secret, since a refusal or a skipped number would give them away."""
-    if holder := exactly(name, context.table.creatures, creature_name):
-        [holder.name] = numbered_names(context, re.sub(r" [0-9]+$", "", holder.name), 1, past_secrets=True)
-
-
-def numbered_names(context: Context, stem: str, count: int, *, past_secrets: bool) -> list[str]:
-    """Names that go on from those in use, so that Rat 2 stays Rat 2."""
-    numbered = re.compile(rf"{re.escape(fold(stem))}(?: ([0-9]{{1,6}}))?")
-    everyone = (
-        c for c in (*context.table.creatures, *context.table.creatures.recently_gone()) if past_secrets or not c.secret
-    )
-    used = [int(found[1] or 1) for creature in everyone if (found := numbered.fullmatch(fold(creature.name)))]
-    if count == 1 and not used and fold(stem) not in RESERVED:
-        return [stem]
-    return [f"{stem} {max(used, default=0) + number}" for number in range(1, count + 1)]
 
 
 def make_room(context: Context, name: str, owner: int) -> None:

@@ -15,8 +15,9 @@ from rules.features.creatures.characters import claim_name
 from rules.features.creatures.fields import field_names, find_field
 from rules.features.creatures.foes import group_of
 from rules.mechanics.conditions import apply_effect, expire_named, fall, get_up
+from rules.model.conditions import CONDITIONS, condition, describe_effect
 from rules.model.creature import Creature, names_of
-from rules.model.effect import CONDITIONS, condition, damage_type, describe_modifiers, read_modifiers
+from rules.model.effect import damage_type, read_modifiers
 from rules.model.formula import read_formula
 from rules.model.item import ALL_HP
 from rules.model.outcome import Rolled
@@ -124,9 +125,9 @@ def set_condition(context: Context, action: SetCondition) -> None:
         if len(creature.effects) >= limits.EFFECTS:
             raise RuleError(f"{creature.name} has {limits.EFFECTS} conditions, which is the limit. Remove one first.")
         apply_effect(context, creature, effect)
-        if effect.modifiers:
-            context.report.note(f"Effect: {describe_modifiers(effect.modifiers)}.", creature, once=True)
-    if not effect.modifiers and (near := ranked(action.name, CONDITIONS)):
+        if describe_effect(effect):
+            context.report.note(f"Effect: {describe_effect(effect)}.", creature, once=True)
+    if not describe_effect(effect) and (near := ranked(action.name, CONDITIONS)):
         context.report.note(f"This is a label with no effect. The rules know one called {near[0]}.")
     if action.rounds and not action.permanent:
         context.report.note(f"It lasts {counted(action.rounds, 'round')} of a fight, or until a rest.")

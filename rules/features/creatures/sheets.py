@@ -7,8 +7,9 @@ from rules.core.text import counted, listed, when
 from rules.engine.context import Context
 from rules.engine.table import Table
 from rules.mechanics.conditions import effect_label
+from rules.model.conditions import describe_effect
 from rules.model.creature import Creature
-from rules.model.effect import Effect, describe_modifiers
+from rules.model.effect import Effect
 from rules.model.page import Page, bar
 
 
@@ -32,7 +33,7 @@ def show_sheet(context: Context, query: ShowSheet) -> Page:
 def states(context: Context, creature: Creature, *, detail: bool = False) -> list[str]:
     table, words = context.table, []
     if creature.status != "up":
-        words.append(context.game.statuses[creature.status])
+        words.append(context.game.statuses[creature.status] + context.game.prospects(creature))
     elif creature.retired or context.game.disabled_by(creature):
         words.append(context.game.helpless(creature))
     if creature.secret:
@@ -49,8 +50,8 @@ def states(context: Context, creature: Creature, *, detail: bool = False) -> lis
 
 def _condition_text(table: Table, bearer: Creature, effect: Effect, *, detail: bool) -> str:
     extras = []
-    if detail and effect.modifiers:
-        extras.append(describe_modifiers(effect.modifiers))
+    if detail and describe_effect(effect):
+        extras.append(describe_effect(effect))
     if effect.turns is not None:
         extras.append(counted(effect.turns + bearer.acting, "turn"))
     if detail and effect.permanent:

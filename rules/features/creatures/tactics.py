@@ -1,27 +1,102 @@
 """The table that turns a monster's STR and HP into a tactic, for the games that roll their monsters on it."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rules.actions.creatures import SetField
+from rules.core.action import Offer
 from rules.core.data_files import read_data
+from rules.core.text import when
 from rules.engine.context import Context
+from rules.features.creatures.fields import IMMUNE
+from rules.features.items.fields import item_from_text
+from rules.model.conditions import condition
 from rules.model.creature import Creature
+from rules.model.item import Item, coins
 from rules.model.outcome import Rolled
 
-_TACTICS = read_data("rules.features.creatures", "tactics.toml")
-ENDURE = _TACTICS["rows"][-1]["tactics"][-1]
+_TABLE = read_data("rules.features.creatures", "tactics.toml")
+IMMUNITIES = ("fire", "ice", "blades")
 
 
-def tactic(strength: int, hp: int) -> str:
+@dataclass(frozen=True)
+class Tactic:
+    text: str
+    power: str = ""
+    traits: Sequence[str] = ()
+    conditions: Sequence[str] = ()
+    loot: Sequence[str] = ()
+    coin: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.text.partition(".")[0]
+
+
+TACTICS = [Tactic(**fields) for fields in _TABLE["tactics"]]
+_BY_TEXT = {tactic.text: tactic for tactic in TACTICS}
+
+
+def tactic_for(strength: int, hp: int) -> Tactic:
     """Numbers past the table's edge take its last row or column."""
-    row = next((row for row in _TACTICS["rows"] if strength <= row["str"]), _TACTICS["rows"][-1])
-    return str(row["tactics"][sum(hp > top for top in _TACTICS["hp"][:-1])])
+    row = sum(strength > top for top in _TABLE["str"][:-1])
+    column = sum(hp > top for top in _TABLE["hp"][:-1])
+    return TACTICS[row * len(_TABLE["hp"]) + column]
 
 
-def roll_on_the_table(context: Context, monster: Creature, *, strength: bool, hp: bool) -> None:
-    if strength:
-        throw = context.roll("3d6", "monster STR")
-        context.report.add(Rolled(label="STR", working=throw.working, total=throw.total), monster)
-        monster.scores["str"], monster.lost = throw.total, {}
-    if hp:
-        throw = context.roll("2d6", "monster HP")
-        context.report.add(Rolled(label="HP", working=throw.working, total=throw.total), monster)
-        monster.hp = monster.base_hp = throw.total
-    monster.tactic = tactic(monster.scores["str"], monster.base_hp)
+def endure_offers(monster: Creature) -> list[Offer]:
+    """The GM picks what an enduring monster is immune to."""
+    if not monster.tactic.startswith(TACTICS[-1].name) or IMMUNE.read(monster) != "nothing":
+        return []
+    immunity = SetField(who=monster.ref, field="immune", value="", group=True)
+    return [Offer(f"Immune to {kind}", immunity.but(value=kind), discreet=True) for kind in IMMUNITIES]
+
+
+@dataclass(frozen=True)
+class TacticsTable:
+    """The table in one game's terms."""
+
+    stats: Mapping[str, str]
+    will: str
+    catalogue: Sequence[Item]
+
+    def roll(self, context: Context, monster: Creature, *, strength: bool, hp: bool) -> None:
+        if strength:
+            monster.scores["str"], monster.lost = self._roll(context, monster, "3d6", "STR"), {}
+        if hp:
+            monster.hp = monster.base_hp = self._roll(context, monster, "2d6", "HP")
+        self.give(monster, tactic_for(monster.scores["str"], monster.base_hp), whole=strength and hp)
+
+    def give(self, monster: Creature, tactic: Tactic, *, whole: bool) -> None:
+        """Give a tactic in place of any other: only its power, or the `whole` of it."""
+        self._take_away(monster)
+        monster.tactic, monster.has_tactic_power = tactic.text, True
+        monster.items += self.items(tactic, whole=whole)
+        if whole:
+            monster.effects += map(condition, tactic.conditions)
+
+    def items(self, tactic: Tactic, *, whole: bool) -> list[Item]:
+        items = [self._item(text, "ability") for text in when(tactic.power, tactic.power)]
+        if whole:
+            items += [self._item(text, "trait") for text in tactic.traits]
+            items += [item.model_copy(deep=True) for item in self.catalogue if item.name in tactic.loot]
+            items += when(tactic.coin, coins(tactic.coin))
+        return items
+
+    def bring_up_to_date(self, creature: Creature) -> None:
+        if not creature.has_tactic_power and (tactic := _BY_TEXT.get(creature.tactic)):
+            self.give(creature, tactic, whole=False)
+
+    def _take_away(self, monster: Creature) -> None:
+        if monster.has_tactic_power and (old := _BY_TEXT.get(monster.tactic)):
+            given = self.items(old, whole=True)
+            monster.items = [item for item in monster.items if item.model_copy(update={"used": 0}) not in given]
+            monster.effects = [effect for effect in monster.effects if effect.name not in old.conditions]
+
+    def _item(self, text: str, category: str) -> Item:
+        return item_from_text(self.stats, f"{text.replace('WIL', self.will)}, category {category}")
+
+    def _roll(self, context: Context, monster: Creature, dice: str, label: str) -> int:
+        throw = context.roll(dice, f"monster {label}")
+        context.report.add(Rolled(label=label, working=throw.working, total=throw.total), monster)
+        return throw.total

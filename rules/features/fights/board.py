@@ -2,82 +2,106 @@
 
 from dataclasses import replace
 
-from rules.actions.combat import Attack
+from rules.actions.combat import Attack, Use
 from rules.actions.creatures import ShowSheet
-from rules.actions.fights import EndFight, JoinFight, Pass, ShowFight, TurnMenu, TurnScreen
-from rules.core.action import Offer
+from rules.actions.fights import Declare, EndFight, JoinFight, Pass, PlayOn, ShowFight, ShowOrders, TurnMenu, TurnScreen
+from rules.core.action import Offer, Picker
 from rules.core.text import counted, listed, when
 from rules.engine.context import Context
 from rules.engine.table import Table
-from rules.features.creatures.sheets import summary
+from rules.features.creatures.sheets import states, summary
+from rules.features.creatures.tactics import endure_offers
+from rules.features.fights.orders import describe_declared
 from rules.features.fights.running import current_fight
-from rules.mechanics.targets import opponents
+from rules.mechanics.orders.deciding import describe_intent
+from rules.mechanics.orders.moves import Moves
+from rules.mechanics.orders.playing import plays_itself
+from rules.mechanics.reach import speed_left
+from rules.mechanics.targets import target_label
 from rules.mechanics.tokens import map_picture
+from rules.mechanics.turns import can_spend
+from rules.model.conditions import sign_of
 from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.grid import square_name
-from rules.model.page import Page
-from rules.model.records import Fight
+from rules.model.page import Page, bar
+from rules.model.records import BattleMap, Fight
 
 _MARKS = {"acting": "▶", "ending": "✓", "done": "✓", "waiting": "▹"}
+_VEILED_BARS = {"unhurt": 1.0, "hurt": 0.6, "badly hurt": 0.2}
+_MOST_POWER_BUTTONS = 6
 
 
 def board(context: Context, fight: Fight, *, public: bool) -> Page:
     table = context.table
-    page = Page(
-        f"Round {fight.round}: waiting for {listed((c.name for c in table.awaited(fight)), most=5)}", public=public
-    )
+    page = Page(f"Round {fight.round}: {_state_of(table, fight)}", public=public, every_line=True)
     battle_map = table.map_in(fight.place)
     for creature in table.combatants(fight):
-        assert creature.turn is not None
-        facts = [summary(context, creature, public=public)]
-        if battle_map and creature.id in battle_map.tokens:
-            facts.append(square_name(battle_map.tokens[creature.id]))
-        if creature.acting:
-            facts.append(left_to_spend(context, creature, public=public))
-        rolled = f"{creature.turn.initiative} " if context.game.initiative else ""
-        page.lines.append(f"{_MARKS[creature.turn.phase]} {rolled}{' · '.join(facts)}")
+        page.lines += _lines_for(context, creature, battle_map, public=public)
     page.picture = map_picture(context, battle_map, public=public) if battle_map else None
     page.offers = turn_buttons(table, fight)
-    if fight.stalled:
-        page.title = f"Round {fight.round}: {'nobody can act' if fight.order else 'nobody is here yet'}"
+    if fight.stalled and not fight.won:
         page.lines.append("The fight has stopped until someone can act. Use /fight add, skip or end.")
+    if not (public or fight.stalled or fight.won) and context.runs_table:
+        page.offers.append(Offer("Play it out", PlayOn(fight=fight.id, to_the_end=True)))
     return page
 
 
-def speed_left(creature: Creature) -> int:
-    speed = max(0, creature.pace)
-    return max(0, speed * (1 + creature.turn.running) - creature.turn.moved) if creature.turn else speed
+def _state_of(table: Table, fight: Fight) -> str:
+    if fight.won:
+        return "no foe is left standing"
+    if fight.stalled:
+        return "nobody can act" if fight.order else "nobody is here yet"
+    return f"{'paused at' if fight.paused else 'waiting for'} {listed((c.name for c in table.awaited(fight)), most=5)}"
 
 
-def left_to_spend(context: Context, creature: Creature, *, public: bool) -> str:
-    spent = [*(creature.turn.spent if creature.turn else ()), *when(creature.modifier(Mod.NO_MAIN), "main")]
-    spent += [] if creature.acting else ["main", "bonus"]
-    left: list[str] = [cost for cost in context.game.costs if cost not in (*spent, "swap", "free")]
-    if "bonus" not in context.game.costs:
+def _lines_for(context: Context, creature: Creature, battle_map: BattleMap | None, *, public: bool) -> list[str]:
+    """One short line that fits a phone, and a second if anything ails it."""
+    assert creature.turn is not None
+    if context.hides_numbers(creature, public=public):
+        health = context.game.health(creature)
+        gauge = f"{bar(round(5 * _VEILED_BARS.get(health, 0)), 5, 5)} {creature.name} · {health}"
+    else:
+        gauge = f"{bar(creature.hp, creature.max_hp, 5)} {creature.name} · HP {creature.hp}/{creature.max_hp}"
+        gauge += "".join(f" · {stat.upper()} {creature.current(stat)}" for stat in creature.lost)
+    if battle_map and creature.id in battle_map.tokens:
+        gauge += f" · {square_name(battle_map.tokens[creature.id])}"
+    signs = [f"{sign_of(state)} {state}" for state in states(context, creature)]
+    signs += when(creature.declared, "⏳ declared")
+    signs += when(creature.orders and creature.orders.always and not creature.foe, "📜 on orders")
+    return [f"{_MARKS[creature.turn.phase]} {gauge}", *when(signs, "\u2003" + " ".join(signs))]
+
+
+def left_to_spend(context: Context, creature: Creature) -> str:
+    costs = [cost for cost in context.game.costs if cost not in ("swap", "free")]
+    left: list[str] = [cost for cost in costs if can_spend(context, creature, cost)]
+    if len(costs) == 1:
         left = ["an action"] * len(left)
-    if (
-        context.game.counts_squares
-        and not context.hides_numbers(creature, public=public)
-        and creature.acting
-        and speed_left(creature)
-    ):
+    if context.game.counts_squares and not context.hides_numbers(creature) and creature.acting and speed_left(creature):
         left.append(counted(speed_left(creature), "square"))
     return f"has {', '.join(left) or 'nothing left'}"
 
 
 def turn_buttons(table: Table, fight: Fight) -> list[Offer]:
-    stamp = fight.opened
+    stamp, end = fight.opened, Offer("End fight", EndFight(fight=fight.id), "primary")
+    if fight.won:
+        return [end]
     if fight.stalled:
-        return [Offer("Join", JoinFight(fight=fight.id)), Offer("End fight", EndFight(fight=fight.id), "primary")]
-    awaited = table.awaited(fight)
-    many_foes = len(awaited) > 1 and all(creature.kind != "character" for creature in awaited)
-    return [
-        Offer("Attack", TurnScreen(stamp=stamp) if many_foes else Attack(stamp=stamp), "primary"),
-        Offer("Other", TurnMenu(stamp=stamp)),
-        Offer("Pass", Pass(stamp=stamp)),
-        Offer("My sheet", ShowSheet()),
-    ]
+        return [Offer("Join", JoinFight(fight=fight.id)), end]
+    awaited, sheet = table.awaited(fight), Offer("My sheet", ShowSheet())
+    rest = [Offer("Other", TurnMenu(stamp=stamp)), Offer("Pass", Pass(stamp=stamp)), sheet]
+    attack = Offer("Attack", Attack(stamp=stamp, approach=True, end_turn=True), "primary")
+    if any(plays_itself(table, fight, creature) for creature in awaited):
+        return [Offer("Play on", PlayOn(stamp=stamp), "primary"), Offer("Attack", TurnScreen(stamp=stamp)), *rest]
+    if all(creature.kind != "character" for creature in awaited):
+        return [
+            Offer("Play all foes", PlayOn(stamp=stamp, foes=True), "primary"),
+            Offer("Attack", TurnScreen(stamp=stamp)),
+            *rest,
+        ]
+    if all(creature.modifier(Mod.NO_MAIN) for creature in awaited):
+        return [replace(rest[0], style="primary"), *rest[1:]]
+    return [attack, *rest]
 
 
 def show_fight(context: Context, query: ShowFight) -> Page:
@@ -85,38 +109,48 @@ def show_fight(context: Context, query: ShowFight) -> Page:
 
 
 def turn_menu(context: Context, query: TurnMenu) -> Page:
-    own = context.own_character()
-    bystander = own and own.turn and not own.acting and "reaction" in context.game.costs and not context.runs_table
-    actor = own if own and bystander and query.who is None else context.able_actor()
-    offers = context.game.turn_menu(context, actor)
-    if actor.acting:
-        may_attack = actor.turn and ("main" not in actor.turn.spent or actor.modifier(Mod.QUICK))
-        offers = [*when(may_attack, Offer("Attack", Attack(), "primary")), *offers, Offer("End turn", Pass())]
-    return Page(
-        f"{actor.name}'s turn" if actor.acting else f"It is not {actor.name}'s turn",
-        menu=True,
-        lines=[summary(context, actor, public=False), left_to_spend(context, actor, public=False).capitalize()],
-        offers=[replace(offer, action=offer.action.but(who=actor.ref, stamp=query.stamp)) for offer in offers],
-    )
+    actor = context.able_actor()
+    moves = Moves(context, actor)
+    offers = when(_can_attack(moves) or not actor.acting, Offer("Attack", Attack(approach=True), "primary"))
+    offers += when(moves.usable(), Offer("Use an item or ability", Use()))
+    offers += context.game.turn_menu(moves)
+    offers += when(actor.acting, Offer("End turn", Pass()))
+    page = Page(f"{actor.name}'s turn" if actor.acting else f"It is not {actor.name}'s turn", menu=True)
+    page.lines = [summary(context, actor, public=False), left_to_spend(context, actor).capitalize()]
+    page.offers = [replace(offer, action=offer.action.but(who=actor.ref, stamp=query.stamp)) for offer in offers]
+    if actor.declared:
+        page.lines.append(f"Declared: {describe_declared(context, actor)}.")
+        page.offers.append(Offer("Cancel that", Declare(who=actor.ref)))
+    if context.controls(actor):
+        page.offers.append(Offer("Orders", ShowOrders(who=actor.ref)))
+    return page
+
+
+def _can_attack(moves: Moves) -> bool:
+    return moves.can_pay("main") and bool(moves.targets(None, approach=True))
 
 
 def turn_screen(context: Context, query: TurnScreen) -> Page:
-    """Takes the waiting creatures one at a time, with a button for each target."""
+    """The waiting foes, with what each means to do, and the next one's targets and powers to play it by hand."""
     fight = current_fight(context)
-    waiting, stamp = context.waiting_on_caller(fight), fight.opened
-    fresh = [creature for creature in waiting if creature.turn and "main" not in creature.turn.spent]
+    waiting, stamp = context.waiting_on_caller(fight, or_later=True), fight.opened
+    if waiting[0].owner and not context.is_gm:
+        return turn_menu(context, TurnMenu(stamp=stamp))
+    fresh = [creature for creature in waiting if can_spend(context, creature, "main")]
     page = Page(f"{fresh[0].name} attacks…" if fresh else "Anything else?", menu=True)
-    page.lines = [f"{summary(context, c, public=False)} · {left_to_spend(context, c, public=False)}" for c in waiting]
+    onlooker = context.unattended(fight.place, fight.parent, private=fight.private)
+    for creature in waiting:
+        intent = (
+            describe_intent(onlooker, creature)
+            if creature.acting and not creature.owner
+            else left_to_spend(context, creature)
+        )
+        page.lines.append(f"{summary(context, creature, public=False)}: {intent}")
+    if not waiting[0].owner:
+        page.offers.append(Offer("Play all foes", PlayOn(stamp=stamp, foes=True), "primary"))
     for actor in fresh[:1]:
         page.lines += when(actor.tactic and not context.hides_numbers(actor), f"Tactic: {actor.tactic}")
-        page.offers = [
-            Offer(
-                f"{target.name} ({context.game.health(target)})",
-                Attack(who=actor.ref, target=target.ref, stamp=stamp),
-                "primary",
-            )
-            for target in opponents(context, actor)
-        ]
+        page.offers += _by_hand(Moves(context, actor), stamp)
     page.offers.append(Offer("Other", TurnMenu(stamp=stamp)))
     if len(waiting) > 1:
         page.offers += [Offer(f"Pass {actor.name}", Pass(who=actor.ref, stamp=stamp)) for actor in fresh[:1]]
@@ -124,3 +158,14 @@ def turn_screen(context: Context, query: TurnScreen) -> Page:
     else:
         page.offers.append(Offer("End turn", Pass(who=waiting[0].ref, stamp=stamp)))
     return page
+
+
+def _by_hand(moves: Moves, stamp: int) -> list[Offer]:
+    context, actor = moves.context, moves.actor
+    attack = Attack(who=actor.ref, stamp=stamp, approach=True, end_turn=True)
+    choices = [(target_label(context, actor, other), other.ref) for other in moves.targets(None, approach=True)]
+    offers = when(choices, Offer(f"{actor.name}'s target", attack, picker=Picker("target", choices)))
+    powers = [item for item in (*moves.usable(), *moves.attacks()) if item.category == "ability"]
+    for name in list(dict.fromkeys(item.name for item in powers))[:_MOST_POWER_BUTTONS]:
+        offers.append(Offer(name, Use(who=actor.ref, item=name, stamp=stamp)))
+    return offers + endure_offers(actor)

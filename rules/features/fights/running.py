@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 
-from rules.actions.combat import Defeat, Rest
-from rules.actions.fights import Away, EndFight, JoinFight, LeaveFight, Pass, ShowFight, Skip, StartFight
+from rules.actions.combat import Defeat
+from rules.actions.fights import EndFight, JoinFight, LeaveFight, Pass, SetFoes, ShowFight, Skip, StartFight
 from rules.core import limits
-from rules.core.action import Offer, Right
+from rules.core.action import Offer
 from rules.core.errors import Question, RuleError
 from rules.core.names import fold
 from rules.core.text import counted, listed
+from rules.engine.combat import PowerUse
 from rules.engine.context import Context
 from rules.engine.seat import PARTY
+from rules.mechanics.aftermath import offer_spoils
 from rules.mechanics.conditions import fall, get_up, withdraw
+from rules.mechanics.powers.interpreter import run_power
 from rules.mechanics.targets import reveal
-from rules.mechanics.turns import finish_turn, join, leave, open_next_block, sort_order
+from rules.mechanics.turns import close_fight, finish_turn, join, leave, open_next_block, require_turn, sort_order
+from rules.model.conditions import CAPTIVE
 from rules.model.creature import Creature, names_of
 from rules.model.records import Fight
 
@@ -50,18 +54,49 @@ def start_fight(context: Context, action: StartFight) -> None:
         raise RuleError("Initiative decides who starts here. Leave out the first option.")
     creatures = _admit(context, context.find_all(action.who) if action.who else at_hand(context), 0)
     fight = table.fights.add(Fight(place=caller.place, parent=caller.parent, private=caller.private, style=style))
+    fight.auto = action.foes == "auto" if action.foes else None
     join(context, fight, creatures)
     if action.first:
         fight.foes_first = action.first == "foes"
     elif context.game.initiative and creatures:
         fight.foes_first = max(creatures, key=lambda c: (c.turn.initiative if c.turn else 0, not c.foe)).foe
     sort_order(context, fight)
+    _use_opening_powers(context, creatures)
     context.report.headline("The fight begins")
+    _offer_other_way(context, fight)
+
+
+def set_foes(context: Context, action: SetFoes) -> None:
+    fight = current_fight(context, action.fight)
+    if context.table.foes_play_themselves(fight) == action.auto:
+        raise RuleError(f"The foes {'already play' if action.auto else 'do not play'} themselves in this fight.")
+    fight.auto, context.pending.look_for_automatic_turns = action.auto, True
+    context.report.headline("The foes now play themselves" if action.auto else "The foes are now played by hand")
+    _offer_other_way(context, fight)
+
+
+def _offer_other_way(context: Context, fight: Fight) -> None:
+    auto = context.table.foes_play_themselves(fight)
+    context.report.offer(
+        "Play foes by hand" if auto else "Let foes play themselves", SetFoes(fight=fight.id, auto=not auto)
+    )
+
+
+def _use_opening_powers(context: Context, creatures: Sequence[Creature]) -> None:
+    """Each is felt once, however many have it."""
+    openers = {(c.foe, item.name): (c, item) for c in creatures for item in c.items if item.has("opening")}
+    for creature, item in openers.values():
+        context.report.note(f"{creature.name}: {item.name}.")
+        run_power(context, PowerUse(item, creature, [other for other in creatures if other.foe != creature.foe]))
 
 
 def at_hand(context: Context) -> list[Creature]:
     """Everyone free to fight. Foes made in this channel are preferred, and so are the open table's characters."""
-    free = [creature for creature in context.known() if not (creature.turn or creature.secret)]
+    free = [
+        creature
+        for creature in context.known()
+        if not (creature.turn or creature.secret or creature.has_condition(CAPTIVE.name))
+    ]
     chosen = []
     for foes in (False, True):
         side = [creature for creature in free if creature.foe == foes]
@@ -109,23 +144,19 @@ def end_fight(context: Context, action: EndFight) -> None:
     fight = current_fight(context, action.fight)
     close_fight(context, fight)
     context.report.headline(f"The fight is over after {counted(fight.round, 'round')}")
-    context.report.offer("Rest", Rest())
-
-
-def close_fight(context: Context, fight: Fight) -> None:
-    for creature in context.table.combatants(fight):
-        leave(context, context.mention(creature))
-    context.table.fights.remove(fight)
+    offer_spoils(context)
 
 
 def pass_turn(context: Context, action: Pass) -> None:
     if action.who:
         passing = [context.actor()]
     else:
-        passing = context.waiting_on_caller(current_fight(context), or_others=False)
+        passing = context.waiting_on_caller(current_fight(context), or_others=False, or_later=True)
         if len(passing) > 1 and passing[0].owner and not action.everyone:
             offers = [Offer(creature.name, action.but(who=creature.ref)) for creature in passing]
             raise Question("Who passes?", [*offers, Offer("All of them", action.but(everyone=True))])
+    if not context.is_gm:
+        require_turn(context, passing[0], "main")
     _end_turns(context, passing, "Turn over")
 
 
@@ -149,28 +180,6 @@ def _end_turns(context: Context, creatures: Sequence[Creature], headline: str) -
             raise RuleError(f"It is not {creature.name}'s turn.", [Offer("Show the fight", ShowFight())])
         finish_turn(context.mention(creature))
     context.report.headline(f"{headline}: {listed(creature.name for creature in creatures)}")
-
-
-def set_away(context: Context, action: Away) -> None:
-    if action.stamp is not None:
-        owners = {c.owner for c in context.table.awaited(context.stamped_fight(action.stamp))}
-    else:
-        owners = {context.subject(action.who).owner}
-    users = sorted(owner for owner in owners if owner)
-    if not users:
-        raise RuleError("Only a player can be away. Use /fight skip for anyone else.")
-    if users != [context.caller.user]:
-        context.require(Right.TABLE)
-    away = not context.table.member(users[0]).away if action.away is None else action.away
-    for user in users:
-        if away:
-            context.table.member(user).away = True
-        else:
-            context.come_back(user)
-    names = listed(context.mention(character).name for user in users for character in context.table.characters(user))
-    context.report.headline(f"{'Away' if away else 'Back'}: {names}")
-    if away:
-        context.report.note("Their turns pass by themselves, with no pings, until they act again or use /away.")
 
 
 def defeat(context: Context, action: Defeat) -> None:

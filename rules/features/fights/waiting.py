@@ -4,15 +4,15 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from rules.actions.campaign import WithdrawRequest
-from rules.actions.fights import Away, Skip, TurnMenu
-from rules.core.action import Offer
+from rules.actions.fights import Away, PlayOn, Skip, TurnMenu
+from rules.core.action import Action, Offer
 from rules.core.text import listed
-from rules.engine.seat import Seat
+from rules.engine.seat import Caller, Seat
 from rules.engine.table import Table
 from rules.features.fights.board import turn_buttons
 from rules.mechanics.requests import awaited_users, open_choices, request_offers
 from rules.model.page import Page
-from rules.model.records import Fight, Request
+from rules.model.records import Fight, Member, Request
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,54 @@ class Wait:
     subject: Fight | Request
 
 
+@dataclass(frozen=True)
+class TimedAction:
+    """What the bot does by itself once a wait has run out, and where."""
+
+    action: Action
+    caller: Caller
+
+
+def absences(table: Table) -> dict[str, Member]:
+    """Those who are away until a set time, each under the key of that wait."""
+    return {
+        f"away {member.id} {member.away_until}": member for member in table.members if member.away and member.away_until
+    }
+
+
+def timed_action(table: Table, key: str, *, again: bool) -> TimedAction | None:
+    """An absence ends when its time comes, and orders take over once a reminder has gone unanswered."""
+    if (member := absences(table).get(key)) and (characters := table.characters(member.id)):
+        fight = next(filter(None, map(table.fight_of, characters)), None)
+        place, parent = (fight.place, fight.parent) if fight else (characters[0].place, None)
+        return TimedAction(Away(member=member.id, away=False), Caller(0, place, parent, delegated=True))
+    subject = next((wait.subject for wait in waits(table) if wait.key == key), None)
+    if not (again and isinstance(subject, Fight)) or subject.paused or subject.won:
+        return None
+    if not any(creature.orders for creature in table.awaited(subject)):
+        return None
+    caller = Caller(0, subject.place, subject.parent, subject.private, delegated=True)
+    return TimedAction(PlayOn(fight=subject.id, overdue=True), caller)
+
+
 def fight_awaits(table: Table, fight: Fight) -> list[int]:
     """The members whom a fight is waiting for. Foes are the GMs' to run, or else every player's."""
     players = [c.owner for c in table.combatants(fight) if c.owner and not table.is_away(c)]
     runners = table.campaign.gms or players
+    if fight.won:
+        return table.campaign.gms
     users = [*runners] if fight.stalled else []
+    users += players if fight.paused else []
     for creature in table.awaited(fight):
-        users += [creature.owner] if creature.owner else runners
+        absent = table.is_away(creature) and not table.stand_in_for(creature)
+        users += [table.stand_in_for(creature) or creature.owner] if creature.owner and not absent else runners
     return list(dict.fromkeys(users))
 
 
 def waits(table: Table) -> list[Wait]:
-    turns = [Wait(f"fight {fight.id} {fight.opened}", fight) for fight in table.fights if not fight.stalled]
+    turns = [
+        Wait(f"fight {fight.id} {fight.opened}", fight) for fight in table.fights if fight.won or not fight.stalled
+    ]
     return turns + [
         Wait(f"request {request.id}", request) for request in table.requests if awaited_users(table, request)
     ]
@@ -45,6 +81,9 @@ def reminder_page(table: Table, key: str, *, again: bool) -> tuple[Fight | Reque
         return None
     if isinstance(subject, Request):
         return _request_reminder(table, subject, again=again)
+    if subject.won:
+        page = Page("No foe is left standing", ["The fight is still open."], offers=turn_buttons(table, subject))
+        return None if again else (subject, page, fight_awaits(table, subject))
     awaited, stamp = table.awaited(subject), subject.opened
     page = Page(f"Still waiting for {listed(c.name for c in awaited)}", [f"Round {subject.round}."])
     if not again:

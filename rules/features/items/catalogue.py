@@ -11,6 +11,7 @@ from rules.core.text import counted, listed, quoted, when
 from rules.engine.context import Context
 from rules.engine.seat import PARTY, Seat
 from rules.features.items.fields import build_item
+from rules.features.items.power_fields import require_useful_fields
 from rules.mechanics.bags import put, receive
 from rules.model.creature import Creature
 from rules.model.item import TALENTS, Item, coins, item_name
@@ -74,6 +75,7 @@ def add_item(context: Context, action: AddItem) -> None:
         context.in_play(receiver)
     listed_item = exactly(action.name, catalogue(context), item_name)
     item = build_item(context.game.stats, listed_item or Item(name=action.name), action.fields)
+    require_useful_fields(context.game, item, listed_item)
     if item.note:
         context.report.add(Noted(text=f"Note: {item.note}", shown="private"))
     if receiver is None:
@@ -113,6 +115,7 @@ def edit_item(context: Context, action: EditItem) -> None:
     if not (action.fields or action.remove):
         raise FormNeeded(f"Edit {item.name}", action, item_form(item.name, item.category))
     edited = build_item(context.game.stats, item, action.fields)
+    require_useful_fields(context.game, edited, item)
     if edited.category != item.category:
         context.require(Right.TABLE)
     if owner is None:

@@ -9,7 +9,15 @@ from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.names import fold, pick
 from rules.core.text import clean_name, clean_text, quoted, split_list, whole_number, within
-from rules.model.effect import Effect, condition, damage_type, read_modifiers
+from rules.features.items.power_fields import (
+    POWER_WRITERS,
+    clear_power_field,
+    effect_of,
+    require_coherent,
+    write_attack,
+)
+from rules.model.conditions import condition
+from rules.model.effect import damage_type, read_modifiers
 from rules.model.formula import read_formula
 from rules.model.item import ALL_HP, Category, Item, Part, Property
 
@@ -50,12 +58,14 @@ def build_item(stats: Stats, base: Item, fields: Mapping[str, str]) -> Item:
     if item.effect and not item.effect.name:
         item.effect.name = item.name
     item.used, item.wear = min(item.used, item.uses or 1), min(item.wear, max(0, item.durability - 1))
+    require_coherent(item)
     return item
 
 
 def _likely_category(item: Item) -> Category:
     clues: list[tuple[object, Category]] = [
         (item.damage, "weapon"),
+        (item.has("spell"), "ability"),
         (item.armour, "armour"),
         (item.cures, "medicine"),
         (item.heal or item.boost, "drink"),
@@ -68,7 +78,9 @@ def _read_details(text: str) -> dict[str, str]:
     fields: dict[str, str] = {}
     for piece in split_list(text):
         key, _, value = piece.replace(":", " ", 1).partition(" ")
-        if standard(piece) in get_args(Property):
+        if standard(piece) in ("half", "half damage"):
+            fields["half"] = "yes"
+        elif standard(piece) in get_args(Property):
             fields["properties"] = f"{fields.get('properties', '')},{piece}"
         elif standard(key) in COLUMNS and value.strip():
             fields[standard(key)] = value.strip()
@@ -83,7 +95,9 @@ def _read_details(text: str) -> dict[str, str]:
 def write_item_field(stats: Stats, item: Item, name: str, text: str) -> None:
     if fold(text) not in _BLANK or name == "name":
         _WRITERS[name](stats, item, text.strip())
-    elif name in Item.model_fields:
+    return
+    clear_power_field(item, name)
+    if name in Item.model_fields:
         setattr(item, name, Item.model_fields[name].get_default(call_default_factory=True))
 
 
@@ -121,25 +135,20 @@ def _read_heal(stats: Stats, text: str) -> str:
 
 
 def _read_action(text: str) -> str:
-    return pick(fold(text).removesuffix(" action"), ("main", "bonus", "free"), "There is no action {}.")
-
-
-def _effect_of(item: Item) -> Effect:
-    item.effect = item.effect or Effect(name="")
-    return item.effect
+    return pick(fold(text).removesuffix(" action"), ("main", "bonus", "reaction", "free"), "There is no action {}.")
 
 
 def _write_modifiers(stats: Stats, item: Item, text: str) -> None:
-    _effect_of(item).modifiers = read_modifiers(text, stats)
+    effect_of(item).modifiers = read_modifiers(text, stats)
 
 
 def _write_condition(stats: Stats, item: Item, text: str) -> None:
-    effect, known = _effect_of(item), condition(clean_name(text))
+    effect, known = effect_of(item), condition(clean_name(text))
     effect.name, effect.modifiers = known.name, known.modifiers | effect.modifiers
 
 
 def _write_rounds(stats: Stats, item: Item, text: str) -> None:
-    _effect_of(item).turns = whole_number(text, "Rounds", 1, limits.SCORE)
+    effect_of(item).turns = whole_number(text, "Rounds", 1, limits.SCORE)
 
 
 def _stores(name: str, read: Callable[[Stats, str], object]) -> tuple[str, Writer]:
@@ -159,7 +168,7 @@ _WRITERS: dict[str, Writer] = dict(
         _stores("price", lambda _, text: read_price(text)),
         _stores("damage", lambda stats, text: read_formula(text, "damage", stats)),
         _stores("type", lambda _, text: damage_type(text)),
-        _number("attack", -limits.SCORE),
+        ("attack", write_attack),
         _number("range", 1),
         _stores("ammo", lambda _, text: fold(clean_name(text))),
         _number("uses"),
@@ -171,6 +180,7 @@ _WRITERS: dict[str, Writer] = dict(
         ("effect", _write_modifiers),
         ("condition", _write_condition),
         ("rounds", _write_rounds),
+        *POWER_WRITERS.items(),
         _stores("action", lambda _, text: _read_action(text)),
         _stores("properties", lambda _, text: [standard(word) for word in _read_words(text, "properties")]),
         _stores("requires", lambda _, text: _read_words(text, "requires")),

@@ -8,6 +8,7 @@ from rules.core.errors import RuleError
 from rules.core.names import exactly, pick
 from rules.engine.context import Context
 from rules.mechanics.bags import bag, owned, part_with, put, receive, slots_of, spare
+from rules.mechanics.reach import require_touch
 from rules.mechanics.requests import ask, choice
 from rules.mechanics.targets import aim
 from rules.mechanics.turns import spend
@@ -27,7 +28,7 @@ def give(context: Context, action: Give) -> None:
     actor = context.able_actor()
     item, receiver = spare(actor, action.item), aim(context, actor, action.to)
     if actor.turn:
-        context.game.require_touch(context, actor, receiver)
+        require_touch(context, actor, receiver)
     spend(context, actor, "bonus")
     gift = take_from(actor.items, item, _amount(action, item))
     receive(context, receiver, gift)

@@ -1,80 +1,106 @@
-"""Using an item or an ability on someone, as far as the games agree."""
+"""/use, and powers that belong to nobody."""
 
-from rules.actions.combat import Use
-from rules.core.errors import RuleError
-from rules.core.names import is_named
-from rules.core.text import listed
+from rules.actions.combat import Attack, Hazard, Use
+from rules.core.action import Offer, Picker
+from rules.core.errors import Question, RuleError
+from rules.engine.combat import PowerUse
 from rules.engine.context import Context
-from rules.mechanics.bags import owned, part_with
-from rules.mechanics.conditions import apply_effect, expire_named
-from rules.mechanics.targets import aim, friends, reveal
-from rules.model.creature import Creature
+from rules.engine.seat import PARTY
+from rules.features.items.fields import build_item
+from rules.features.items.power_fields import require_useful_fields
+from rules.mechanics.bags import owned
+from rules.mechanics.orders.moves import Moves, require_free_to_aid, why_wasted
+from rules.mechanics.powers.aiming import Aim, read_aim, settle_targets, shaping_map
+from rules.mechanics.powers.interpreter import run_power
+from rules.mechanics.powers.wielding import require_ready, tell_fates, wield
+from rules.mechanics.targets import reveal, target_label
+from rules.mechanics.turns import require_turn
+from rules.model.creature import Creature, names_of
 from rules.model.item import CONSUMED, Item
+from rules.model.power import steps_of
+from rules.model.records import BattleMap
 
 
-def usable(creature: Creature) -> list[Item]:
-    return [
-        item
-        for item in creature.items
-        if not (item.attacks or item.passive or item.category in ("ammo", "armour", "feat", "trait", "coin"))
-    ]
+def use(context: Context, action: Use) -> None:
+    actor = context.able_actor()
+    item = _item_to_use(context, actor, action)
+    attack = Attack(who=actor.ref, target=action.target, stamp=action.stamp, override=action.override)
+    if item.hostile:
+        context.run(attack.but(weapon=item.name))
+        return
+    if item.category == "ammo":
+        context.run(attack.but(weapon=_weapon_for(actor, item).name, ammo=item.name))
+        return
+    require_ready(actor, item)
+    power, battle_map = PowerUse(item, actor), context.table.map_of(actor)
+    aim = _recipients(context, actor, item, action, battle_map)
+    require_turn(context, actor, context.game.combat.cost(item, on_self=aim.creatures == [actor]))
+    settle_targets(context, power, aim, battle_map)
+    _require_willing(context, actor, power)
+    if (waste := [why_wasted(context, item, target) for target in power.targets]) and all(waste):
+        raise RuleError(f"{waste[0]}, so {item.name} would be wasted.")
+    reveal(context, actor)
+    wield(context, power, actor)
 
 
-def item_to_use(context: Context, actor: Creature, action: Use) -> Item:
+def _item_to_use(context: Context, actor: Creature, action: Use) -> Item:
     if action.item is not None:
         item = owned(actor, action.item)
-        if item.category in ("ammo", "armour") or (item.category == "jewellery" and not item.uses):
+        item = min((twin for twin in actor.items if twin.name == item.name), key=lambda twin: twin.exhausted)
+        if item.category == "armour" or (item.category == "jewellery" and not item.uses):
             raise RuleError(f"{item.name} works while it is equipped. Use /item equip.")
-        if item.passive:
+        if item.passive or item.has("opening"):
             raise RuleError(f"{item.name} is always in effect.")
         return item
-    if answers := {item.name: (item.label(), item.name, item) for item in usable(actor)}:
+    if answers := {item.name: (item.label(), item.name, item) for item in Moves(context, actor).usable()}:
         return context.choose("Use what?", "item", list(answers.values()))
-    raise RuleError(f"{actor.name} has nothing to use.")
+    raise RuleError(f"{actor.name} has nothing to use just now.")
 
 
-def recipient(context: Context, actor: Creature, item: Item, action: Use) -> Creature:
-    name = action.target
-    if name is None and context.caller.tapped and (item.heal or item.cures):
-        needy = [
-            other for other in friends(context, actor) if other.hp < other.max_hp or (item.cures and other.effects)
-        ]
-        name = context.choose("On whom?", "target", [(c.name, c.ref, c.ref) for c in (actor, *needy)])
-    if name is None or context.find(name) is actor:
-        reveal(context, actor)
-        return actor
-    target = aim(context, actor, name)
-    if target.foe != actor.foe and not context.game.helpless(target) and item.category in (*CONSUMED, "illegal"):
-        context.forbid(f"{target.name} will not take {item.name} willingly. Ask the GM.")
-    return target
+def _weapon_for(actor: Creature, ammo: Item) -> Item:
+    for weapon in sorted(actor.items, key=lambda item: not item.equipped):
+        if weapon.ranged and weapon.ammo == ammo.ammo:
+            return weapon
+    raise RuleError(f"{actor.name} has nothing that fires {ammo.name}.")
 
 
-def take_effect(context: Context, actor: Creature, item: Item, target: Creature) -> None:
-    """What an item does apart from its dice, and its being used up."""
-    expire_named(context, target, *item.cures)
-    if item.effect:
-        lasting = item.effect.passing or item.effect.name != item.name
-        apply_effect(context, target, item.effect if lasting else item.effect.model_copy(update={"ends": ["rest"]}))
-    if item.text:
-        context.report.note(item.text, actor)
-    if is_consumed(item):
-        part_with(context, actor, item)
-    verb = {"drink": "drinks", "food": "eats"}.get(item.category, "casts" if item.has("spell") else "uses")
-    if target is actor:
-        context.report.headline(f"{actor.name} {verb} {item.name}", "good")
-    else:
-        context.report.headline(f"{actor.name} uses {item.name} on {target.name}", "good")
+def _recipients(context: Context, actor: Creature, item: Item, action: Use, battle_map: BattleMap | None) -> Aim:
+    if action.target is not None:
+        return read_aim(context, action.target, battle_map)
+    likely = Moves(context, actor).recipients(item) if context.caller.tapped or item.has("revives") else []
+    if len(likely) < 2:
+        return Aim([context.mention(creature) for creature in likely or [actor]])
+    most = 1 if shaping_map(context, item, battle_map) else item.most_targets
+    picker = Picker("target", [(target_label(context, actor, other), other.ref) for other in likely], most)
+    raise Question(f"{item.name}, on whom?", [Offer("Pick", action.but(who=actor.ref, item=item.name), picker=picker)])
 
 
-def is_consumed(item: Item) -> bool:
-    does_something = bool(item.heal or item.cures or item.effect)
-    drug = item.category == "illegal" and does_something and not item.uses
-    return not item.innate and (item.category in CONSUMED or item.has("one use") or drug)
+def _require_willing(context: Context, actor: Creature, power: PowerUse) -> None:
+    for target in power.targets:
+        swallowed = power.item.category in (*CONSUMED, "illegal")
+        if swallowed and target.foe != actor.foe and not context.game.helpless(target):
+            context.forbid(f"{target.name} will not take {power.item.name} willingly. Ask the GM.")
+        if target.foe == actor.foe and target is not actor and power.item.heal:
+            require_free_to_aid(context, actor)
 
 
-def require_need(context: Context, item: Item, target: Creature) -> None:
-    if item.cures and not (item.heal or item.effect or any(is_named(old.name, item.cures) for old in target.effects)):
-        raise RuleError(f"{target.name} is not {listed(item.cures, 'or')}, so {item.name} would be wasted.")
-    only_heals = item.heal and not (item.cures or item.effect or item.boost) and item.category != "food"
-    if only_heals and target.hp == target.max_hp and not context.hides_numbers(target):
-        raise RuleError(f"{target.name} has all their HP, so {item.name} would be wasted.")
+def hazard(context: Context, action: Hazard) -> None:
+    item = build_item(context.game.stats, Item(name=action.name or "A hazard"), {"details": action.details})
+    require_useful_fields(context.game, item)
+    if item.attack or item.attack_stat:
+        raise RuleError("A hazard rolls no attack. Give it a save instead, as in damage 2d6, save dex, half.")
+    item.category = "ability"
+    if not (steps_of(item, aimed=False) or item.summon):
+        raise RuleError("That hazard would do nothing. Write it like this: damage 2d6, save dex, half.")
+    power, battle_map = PowerUse(item, None), context.map_here()
+    settle_targets(context, power, read_aim(context, action.who or PARTY, battle_map), battle_map)
+    for target in power.targets:
+        if target.secret and len(power.targets) > 1:
+            raise RuleError("The table must not hear of a secret foe. Name it in a command of its own.")
+        if not context.caller.manages_server:
+            context.require_control(target)
+    run_power(context, power)
+    context.report.headline(
+        f"{item.name}: {names_of(power.targets)}", "bad" if context.report.struck or not item.save else "good"
+    )
+    tell_fates(context, power.targets)

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, product
 
 from rules.actions.combat import Attack
 from rules.actions.rolls import AttackOdds, DiceOdds, Save, SaveOdds
 from rules.core.errors import RuleError
-from rules.core.names import exactly
-from rules.core.text import when
+from rules.core.names import exactly, is_named
+from rules.core.text import when, within
 from rules.dice.counting import Weights
 from rules.dice.exact import odds, single_line
 from rules.dice.plans import EXPLOSION_DEPTH
@@ -19,13 +19,13 @@ from rules.engine.repository import Snapshot
 from rules.engine.table import Table
 from rules.engine.what_if import WhatIf
 from rules.mechanics.conditions import taunter_of
-from rules.model.creature import Creature
+from rules.model.creature import Creature, names_of
 from rules.model.effect import Effect, Mod
 from rules.model.item import item_name
 from rules.model.page import ChartPicture, Page
 
 _MOST_BARS = 40
-_MOST_WEAPONS = 6
+_MOST_LINES = 6
 _ASSUMED_HP = 7
 
 
@@ -119,35 +119,37 @@ def _stand_in(context: Context, foe: Creature) -> Creature:
 
 
 def attack_odds(context: Context, query: AttackOdds) -> Page:
-    actor, target = _readable(context, query.who), context.find(query.target)
-    page = Page(f"{actor.name} attacks {target.name}")
-    involved = [
-        *context.table.hold(actor),
-        *context.table.hold(target),
-        *filter(None, [taunter_of(context.table, actor)]),
-    ]
-    source = _copy(context, (_stand_in(context, c) if context.hides_numbers(c) else c for c in involved))
-    if context.hides_numbers(target):
+    actor, targets = _readable(context, query.who), context.find_all(query.target)
+    page = Page(f"{actor.name} attacks {names_of(targets)}")
+    weapons = sorted((item for item in actor.items if item.hostile), key=lambda item: not item.equipped)
+    names = [query.weapon] if query.weapon else list(dict.fromkeys(item.name for item in weapons)) or ["Unarmed"]
+    most_weapons = max(1, _MOST_LINES // len(targets))
+    within(len(targets), "The number of targets", 1, _MOST_LINES)
+    if any(map(context.hides_numbers, targets)):
         page.lines.append(
             f"Its numbers are hidden: this assumes an unhurt minion with {_ASSUMED_HP} HP, scores of 10 and no armour."
         )
-    weapons = sorted((item for item in actor.items if item.attacks), key=lambda item: not item.equipped)
-    names = [query.weapon] if query.weapon else list(dict.fromkeys(item.name for item in weapons)) or ["Unarmed"]
     refusals = []
-    for name in names[:_MOST_WEAPONS]:
-        attack = Attack(who=actor.ref, target=target.ref, weapon=name, mode=query.mode, part=query.part)
+    for name, target in product(names[:most_weapons], targets):
         weapon = exactly(name, weapons, item_name)
-        heading = f"{weapon.name} ({weapon.damage})" if weapon else name
+        heading = f"{weapon.name} ({weapon.damage})" if weapon and weapon.damage else name
+        attack = Attack(who=actor.ref, target=target.ref, weapon=name, mode=query.mode, part=query.part)
         try:
-            page.sections[heading] = [_attack_line(context, source, attack)]
+            line = _attack_line(context, _duel(context, actor, target), attack)
         except RuleError as error:
-            refusals.append(error)
-            page.sections[heading] = [str(error)]
-    if len(refusals) == len(page.sections):
-        raise RuleError(str(refusals[0]))
-    if len(names) > _MOST_WEAPONS:
-        page.lines.append(f"These are the first {_MOST_WEAPONS} weapons. Name any other in weapon.")
+            refusals.append(line := str(error))
+        page.sections.setdefault(heading, []).append(f"{target.name}: {line}" if len(targets) > 1 else line)
+    if len(refusals) == sum(map(len, page.sections.values())):
+        raise RuleError(refusals[0])
+    if len(names) > most_weapons:
+        page.lines.append(f"These are the first {most_weapons} weapons. Name any other in weapon.")
     return page
+
+
+def _duel(context: Context, actor: Creature, target: Creature) -> Snapshot:
+    table = context.table
+    involved = [*table.hold(actor), *table.hold(target), *filter(None, [taunter_of(table, actor)])]
+    return _copy(context, (_stand_in(context, c) if context.hides_numbers(c) else c for c in involved))
 
 
 @dataclass(frozen=True)
@@ -169,11 +171,11 @@ def _attack_line(context: Context, source: Snapshot, attack: Attack) -> str:
         was, weapon = before.creatures.get(target.id), exactly(attack.weapon or "", actor.items, item_name)
         assert was is not None
         return _Result(
-            hit=any(throw.purpose == "damage" for throw in end.report.rolls),
+            hit=target.id in end.report.struck,
             hurt=(target.hp, target.lost, target.status) != (was.hp, was.lost, was.status),
             down=target.status != "up",
             dead=target.status == "dead",
-            out_of_ammo=weapon is not None and end.game.lacks_ammo(end, actor, weapon),
+            out_of_ammo=weapon is not None and end.game.combat.lacks_ammo(end, actor, weapon),
         )
 
     chances = WhatIf(
@@ -186,7 +188,9 @@ def _attack_line(context: Context, source: Snapshot, attack: Attack) -> str:
     hit, hurt = chance(lambda result: result.hit), chance(lambda result: result.hurt)
     down, dead = chance(lambda result: result.down), chance(lambda result: result.dead)
     empty = chance(lambda result: result.out_of_ammo)
-    parts = [f"hit {percent(hit)}"]
+    actor = before.creatures.get(int((attack.who or "#0")[1:]))
+    saved_against = actor and any(item.save and is_named(attack.weapon or "", [item.name]) for item in actor.items)
+    parts = [f"{'fails its save' if saved_against else 'hit'} {percent(hit)}"]
     parts += when(hurt != hit, f"wound {percent(hurt)}")
     parts += when(down != dead, f"drop {percent(down)}")
     parts.append(f"kill {percent(dead)}")

@@ -71,9 +71,9 @@ def roll_again(context: Context, action: RollAgain) -> None:
     context.run(first)
 
 
-def roll_luck(context: Context, action: Luck) -> int:
+def roll_luck(context: Context, action: Luck, dice: str = "d6") -> int:
     actor = roller(context)
-    throw = context.roll("d6", "luck")
+    throw = context.roll(dice, "luck")
     context.report.show_roll("Luck", throw)
     tone: Tone = "bad" if throw.total < 4 else "plain" if throw.total == 4 else "good"
     whose = f"{actor.name}'s luck" if actor else "Luck"

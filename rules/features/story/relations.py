@@ -11,7 +11,7 @@ from rules.core.text import clean_name
 from rules.engine.context import Context
 from rules.engine.seat import Seat
 from rules.engine.table import Table
-from rules.features.creatures.characters import RESERVED
+from rules.mechanics.spawning import RESERVED
 from rules.model.outcome import Changed
 from rules.model.page import Page, WebPicture
 from rules.model.records import Party, Relation, Shift

@@ -6,7 +6,6 @@ from rules.actions.belongings import Buy, Repair, Sell, ShowShop, Stock
 from rules.actions.combat import (
     Act,
     Aid,
-    Attack,
     Capture,
     Demotivate,
     Encourage,
@@ -17,8 +16,9 @@ from rules.actions.combat import (
     Push,
     Rest,
     Taunt,
-    Use,
 )
+from rules.actions.combat import Attack as Attack
+from rules.actions.combat import Use as Use
 from rules.actions.creatures import CreateCharacter, EditSheet, GrantLevel, GrantXp, LevelMenu, SpendPoint, TakeReward
 from rules.actions.rolls import Check, Luck, Save
 from rules.engine.ruleset import Ruleset, handles
@@ -26,7 +26,6 @@ from rules.engine.settings import SHARED_SETTINGS
 from rules.engine.topics import load_topics
 from rules.features.registry import SHARED_RULES, SHARED_VIEWS
 from rules.games.d20 import acts, attacks, characters, checks, grapples, harm, levels, movement, recovery, shops, words
-from rules.games.d20.distances import require_touch
 from rules.games.d20.settings import CAPTURE_DAMAGE, CRIT, DEFAULT_DC, KO_BONUS, RATIONS, TURN_ENDS, TURN_ORDER, WEAR
 from rules.mechanics.targets import declared_edge
 from rules.model.item import Cost, Part
@@ -39,7 +38,6 @@ D20 = Ruleset(
         [
             handles(Act, acts.act),
             handles(Aid, recovery.aid),
-            handles(Attack, attacks.attack),
             handles(Buy, shops.buy),
             handles(Capture, grapples.capture),
             handles(Check, checks.test),
@@ -63,7 +61,6 @@ D20 = Ruleset(
             handles(Stock, shops.stock),
             handles(TakeReward, levels.take_reward),
             handles(Taunt, words.taunt),
-            handles(Use, recovery.use),
         ]
     ),
     views=SHARED_VIEWS | dict([handles(LevelMenu, levels.level_menu), handles(ShowShop, shops.show_shop)]),
@@ -75,6 +72,7 @@ D20 = Ruleset(
     suggestions={
         "action": list(acts.ACTS),
         "part": get_args(Part),
+        "abilities": [item.name for item in characters.ABILITIES],
         "weapon": [item.name for item in characters.CATALOGUE if item.attacks],
     },
     fields=characters.FIELDS,
@@ -86,16 +84,18 @@ D20 = Ruleset(
     sheet=characters.sheet,
     roll_monster=characters.roll_monster,
     check_save_options=lambda context, dc, mode: declared_edge(context, mode),
-    lacks_ammo=attacks.lacks_ammo,
+    combat=attacks.D20Combat(),
+    bring_up_to_date=characters.TACTICS_TABLE.bring_up_to_date,
     costs=get_args(Cost),
     initiative="d20",
     turn_order=TURN_ORDER.of,
     main_ends_turn=lambda campaign: TURN_ENDS.of(campaign) == "main",
     turn_menu=acts.turn_menu,
+    needing_aid=recovery.needing_aid,
+    prospects=harm.prospects,
     hurt=harm.hurt,
     heal=harm.heal,
     apply_consequences=harm.apply_consequences,
-    require_touch=require_touch,
     begin_turn=harm.ko_save,
     leave_fight=harm.finish_ko_saves,
 )

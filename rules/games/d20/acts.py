@@ -4,31 +4,33 @@ import re
 from collections.abc import Callable
 
 from rules.actions.belongings import Equip, Repair
-from rules.actions.combat import Act, Aid, Capture, Demotivate, Encourage, Escape, Examine, Move, Push, Taunt, Use
-from rules.core.action import Action, Offer
+from rules.actions.combat import Act, Aid, Capture, Demotivate, Encourage, Escape, Examine, Move, Push, Taunt
+from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.core.names import exactly, fold, pick
-from rules.core.text import listed
+from rules.core.text import listed, when
 from rules.engine.context import Context
-from rules.features.fights.board import speed_left
 from rules.features.fights.maps import require_mobile
-from rules.features.items.using import usable
 from rules.games.d20.checks import check_against
-from rules.games.d20.distances import EXAMINING, require_reach
 from rules.games.d20.grapples import knock_down
 from rules.games.d20.movement import pay_for_movement, sprint
 from rules.games.d20.recovery import needing_aid
 from rules.games.d20.settings import DEFAULT_DC
-from rules.games.d20.words import intimidate
+from rules.games.d20.words import HEARING, intimidate
 from rules.mechanics.conditions import apply_effect, expire_named
-from rules.mechanics.holds import release
-from rules.mechanics.targets import aim, friends, reveal
+from rules.mechanics.holds import release, snares
+from rules.mechanics.orders.moves import Moves, capturable, upright
+from rules.mechanics.reach import can_move, require_reach, speed_left
+from rules.mechanics.targets import aim, reveal
 from rules.mechanics.turns import spend
+from rules.model.conditions import PRONE
 from rules.model.creature import Creature, creature_name
-from rules.model.effect import PRONE, Effect, Mod
+from rules.model.effect import Effect, Mod
 from rules.model.item import item_name
 from rules.model.item_text import item_line
 from rules.model.outcome import Noted
+
+EXAMINING = 6
 
 
 def _sprint(context: Context, actor: Creature, action: Act) -> None:
@@ -73,6 +75,7 @@ def _react(context: Context, actor: Creature, action: Act) -> None:
     spend(context, actor, "reaction")
     context.report.headline(f"{actor.name} reacts")
     context.report.note("The GM rules on what comes of it.")
+    context.report.pings += [gm for gm in context.table.campaign.gms if gm != context.caller.user]
 
 
 def _stand(context: Context, actor: Creature, action: Act) -> None:
@@ -117,7 +120,8 @@ def examine(context: Context, action: Examine) -> None:
     if item:
         stat, name, findings = "wis", item.name, [item_line(item, full=True), item.note]
     else:
-        target = aim(context, actor, name)
+        moves = Moves(context, actor)
+        target = aim(context, actor, name, moves.near(moves.opponents, EXAMINING + actor.modifier(Mod.SIGHT)) or None)
         require_reach(context, actor, target, EXAMINING + actor.modifier(Mod.SIGHT), "a close look")
         sheet = context.game.sheet(context, target)
         stat, name = "int", target.name
@@ -137,33 +141,43 @@ def examine(context: Context, action: Examine) -> None:
         context.report.add(Noted(text=finding, shown="private"))
 
 
-def turn_menu(context: Context, actor: Creature) -> list[Offer]:
-    spent = actor.turn.spent if actor.turn else []
+def turn_menu(moves: Moves) -> list[Offer]:
+    context, actor = moves.context, moves.actor
     if not actor.acting:
-        return [Offer(name.capitalize(), Act(action=name)) for name in ("dodge", "react") if "reaction" not in spent]
-    held, prone = len(context.table.hold(actor)) > 1, actor.has_condition(PRONE.name)
-    bonus_actions: list[tuple[object, str, Action]] = [
-        (True, "Push", Push()),
-        (not actor.holding, "Capture", Capture()),
-        (context.table.captors(actor), "Escape", Escape()),
-        (True, "Taunt", Taunt()),
-        (True, "Demotivate", Demotivate()),
-        (friends(context, actor), "Encourage", Encourage()),
-        (needing_aid(context, actor), "Aid", Aid()),
-        (True, "Examine", Examine()),
-        (True, "Intimidate", Act(action="intimidate")),
-        (True, "Knock down", Act(action="knock down")),
-        (not held, "Sprint", Act(action="sprint")),
-        (any(item.attacks and item.wear for item in actor.items), "Repair", Act(action="repair")),
+        return when(moves.can_pay("reaction"), Offer("Dodge", Act(action="dodge")), Offer("React", Act(action="react")))
+    mobile, held = can_move(context, actor), bool(context.table.captors(actor))
+    caught = snares(actor)
+    unloaded = [item for item in actor.items if item.ranged and item.used]
+    offers = when(mobile and speed_left(actor), Offer("Move", Move(part_way=True)))
+    offers += when(unloaded and moves.can_pay(unloaded[0].action or "bonus"), Offer("Reload", Act(action="reload")))
+    if (held or caught) and moves.can_pay("bonus" if held or caught[0].escape else "main"):
+        offers.append(Offer("Escape", Escape()))
+    if moves.can_pay("bonus"):
+        offers += _bonus_actions(moves, mobile=mobile)
+    offers += when(moves.can_pay("reaction"), Offer("Dodge", Act(action="dodge")))
+    can_stand = actor.has_condition(PRONE.name) and speed_left(actor) >= actor.pace // 2
+    offers += when(can_stand, Offer("Stand up", Act(action="stand")))
+    return offers + when(actor.holding, Offer("Let go", Act(action="release")))
+
+
+def _bonus_actions(moves: Moves, *, mobile: bool) -> list[Offer]:
+    context, actor = moves.context, moves.actor
+    adjacent, listening = moves.near(moves.opponents), moves.near(upright(moves.opponents), HEARING)
+    needy = [] if actor.modifier(Mod.NO_AID) else moves.near(needing_aid(context, actor))
+    spare_gear = any(item.category in ("weapon", "armour") and item.takes_slot for item in actor.items)
+    return [
+        *when(needy, Offer("Aid", Aid())),
+        *when(adjacent, Offer("Push", Push()), Offer("Knock down", Act(action="knock down"))),
+        *when(capturable(moves), Offer("Capture", Capture())),
+        *when(
+            listening,
+            Offer("Taunt", Taunt()),
+            Offer("Demotivate", Demotivate()),
+            Offer("Intimidate", Act(action="intimidate")),
+        ),
+        *when(moves.near(upright(moves.friends), HEARING), Offer("Encourage", Encourage())),
+        *when(moves.near(moves.opponents, EXAMINING + actor.modifier(Mod.SIGHT)), Offer("Examine", Examine())),
+        *when(mobile, Offer("Sprint", Act(action="sprint"))),
+        *when(any(item.attacks and item.wear for item in actor.items), Offer("Repair", Act(action="repair"))),
+        *when(spare_gear, Offer("Equip", Equip())),
     ]
-    options: list[tuple[object, str, Action]] = [
-        (not held and speed_left(actor), "Move", Move()),
-        (usable(actor), "Use an item or ability", Use()),
-        (any(item.ranged and item.used for item in actor.items), "Reload", Act(action="reload")),
-        *(bonus_actions if "bonus" not in spent else []),
-        (any(i.category in ("weapon", "armour") and i.takes_slot for i in actor.items), "Equip", Equip()),
-        ("reaction" not in spent, "Dodge", Act(action="dodge")),
-        (prone, "Stand up", Act(action="stand")),
-        (actor.holding, "Let go", Act(action="release")),
-    ]
-    return [Offer(label, action) for fits, label, action in options if fits]

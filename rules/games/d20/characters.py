@@ -22,7 +22,7 @@ from rules.features.creatures.fields import (
     number_field,
     shared_fields,
 )
-from rules.features.creatures.tactics import roll_on_the_table
+from rules.features.creatures.tactics import TacticsTable
 from rules.features.items.catalogue import catalogue
 from rules.features.items.fields import build_item, item_from_text
 from rules.games.d20.checks import armour_class, bonus
@@ -62,6 +62,8 @@ OPTIONS = [
     CharacterOption("abilities", "Three names, with commas between"),
 ]
 CATALOGUE = [item_from_text(STATS, text) for text in read_data("rules.games.d20", "catalogue.toml")["items"]]
+
+ABILITIES = [item for item in CATALOGUE if item.category == "ability"]
 _NUMBERS = ("hp", "ac", "speed")
 
 _SHEET_ROWS = (("str", "dex", "con"), ("int", "wis", "cha"))
@@ -87,7 +89,7 @@ def _sheet_form(creature: Creature) -> list[FormField]:
         FormField(
             "numbers", "HP, base AC and speed", f"{creature.base_hp} {creature.ac} {creature.speed}", required=True
         ),
-        FormField("abilities", "Three abilities, with commas between", abilities, "Second wind, Tracking, Lockpicking"),
+        FormField("abilities", "Three abilities, with commas between", abilities, "Second wind, Cleave, Fire bolt"),
     ]
 
 
@@ -109,7 +111,7 @@ def _write_sheet(context: Context, character: Creature, fields: Mapping[str, str
     had = sum(item.category == "ability" for item in character.items)
     if new and had + len(new) > _STARTING_ABILITIES:
         raise RuleError("A character starts with three abilities; levels bring more. /item edit renames one.")
-    character.items += [Item(name=name, category="ability") for name in new]
+    character.items += [ability_called(context, name) for name in new]
 
 
 def _starter_weapon(context: Context, text: str) -> list[Item]:
@@ -195,7 +197,6 @@ def sheet(context: Context, creature: Creature) -> Page:
         else [creature.kind.replace("npc", "NPC")]
     )
     who += [f"{creature.coin:,} coin", *when(creature.injury, f"injured {creature.injury}%")]
-    who += when(creature.status != "up" and creature.ko_failures, f"{creature.ko_failures} KO saves failed")
     parts = " · ".join(f"{part} {armour_class(creature, part)}" for part in get_args(Part))
     page = Page(creature.name, [" · ".join(who), *(" · ".join(map(score, row)) for row in _SHEET_ROWS)])
     page.lines += [f"Speed {creature.pace} · AC {armour_class(creature)}", parts.capitalize()]
@@ -211,5 +212,19 @@ def sheet(context: Context, creature: Creature) -> Page:
     return page
 
 
+TACTICS_TABLE = TacticsTable(STATS, "wis", CATALOGUE)
+
+
 def roll_monster(context: Context, monster: Creature, given: Collection[str]) -> None:
-    roll_on_the_table(context, monster, strength="str" not in given and "hp" not in given, hp="hp" not in given)
+    if "hp" not in given:
+        TACTICS_TABLE.roll(context, monster, strength="str" not in given, hp=True)
+
+
+def known_abilities(context: Context) -> list[Item]:
+    return [item for item in catalogue(context) if item.category == "ability"]
+
+
+def ability_called(context: Context, name: str) -> Item:
+    """The catalogue's ability of that name, or else one that is only a name until its player gives it dice."""
+    known = exactly(name, known_abilities(context), item_name)
+    return known.model_copy(deep=True) if known else Item(name=name, category="ability")

@@ -101,6 +101,8 @@ def test(context: Context, action: Save) -> None:
             context.report.note(f"Declared score: {action.score}.", actor)
         rolled = roll_d20(context, stat, added, edge)
         _show_attempt(context, actor, stat, rolled, edge, dc)
+        if actor and action.score is None:
+            trigger(context, actor, "save")
     announce_test(context, action, actor, stat, rolled.reaches(dc))
 
 

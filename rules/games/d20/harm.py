@@ -41,7 +41,8 @@ def apply_consequences(context: Context, creature: Creature) -> None:
         if creature.status == "dying":
             creature.status = "stable"
             context.report.note(f"{creature.name} is stable, and needs someone's /aid to wake.")
-            context.report.offer(f"Wake {creature.name}", Aid(target=creature.ref))
+            if creature.turn is None:  # in a fight, it is in the turn menu of whoever can
+                context.report.offer(f"Wake {creature.name}", Aid(target=creature.ref))
         return
     if creature.foe:
         fall(context, creature, "dead" if creature.kind == "minion" else "stable")
@@ -99,8 +100,16 @@ def finish_ko_saves(context: Context, creature: Creature) -> None:
 
 def heal(context: Context, patient: Creature, amount: int) -> None:
     if patient.status != "up":
-        amount //= 2
+        amount = max(amount // 2, min(1, amount))  # any healing at all stops the KO saves
         context.report.note(f"{patient.name} is unconscious: half healing.")
     context.set_hp(patient, patient.hp + amount)
     if patient.hp:
         apply_consequences(context, patient)
+
+
+def prospects(creature: Creature) -> str:
+    if creature.foe or creature.status == "dead":
+        return ""
+    if creature.status == "dying":
+        return f", {creature.ko_failures} of {LAST_FAILURE} saves failed"
+    return " until the fight ends" if creature.ko_failures == LAST_FAILURE else ", can be woken"

@@ -2,14 +2,15 @@
 
 from rules.actions.creatures import EditSheet, GrantLevel, GrantXp, LevelMenu, SpendPoint, TakeReward
 from rules.core import limits
-from rules.core.action import Offer
+from rules.core.action import Offer, Picker
 from rules.core.data_files import read_data
-from rules.core.errors import FormField, FormNeeded, RuleError
-from rules.core.names import pick
+from rules.core.errors import FormField, FormNeeded, Question, RuleError
+from rules.core.names import is_named, pick
 from rules.core.text import counted, listed, signed
 from rules.engine.context import Context
 from rules.features.creatures.corrections import subjects
 from rules.features.items.fields import build_item
+from rules.games.d20.characters import ability_called, known_abilities
 from rules.mechanics.bags import receive
 from rules.model.creature import Creature, names_of
 from rules.model.item import Item, item_name
@@ -89,14 +90,31 @@ def take_reward(context: Context, action: TakeReward) -> None:
     del character.rewards[0]
     if action.reward == "skill point":
         _improve(context, character, action.name)
+    elif (
+        action.name is None
+        and action.reward == "ability"
+        and not action.fields
+        and (new := _unlearnt(context, character))
+    ):
+        choices = [(item_line(item), item.name) for item in new]
+        pick_one = Offer("Pick an ability", action, picker=Picker("name", choices))
+        raise Question("Which ability?", [pick_one, Offer("Write my own", action.but(fields={"text": ""}))])
     elif action.name is None:
         raise FormNeeded(f"A new {action.reward}", action, _talent_form(action.reward))
     else:
-        talent = build_item(context.game.stats, Item(name=action.name), {**action.fields, "category": action.reward})
+        talent = build_item(
+            context.game.stats,
+            ability_called(context, action.name) if action.reward == "ability" else Item(name=action.name),
+            {**action.fields, "category": action.reward},
+        )
         receive(context, character, talent)
         context.report.headline(f"{character.name} gains the {action.reward} {talent.name}", "good")
         context.report.note(f"Declared: {item_line(talent, full=True)}", character)
     context.report.next_screen = LevelMenu(who=character.ref)
+
+
+def _unlearnt(context: Context, character: Creature) -> list[Item]:
+    return [item for item in known_abilities(context) if not is_named(item.name, character.items, item_name)]
 
 
 def _improve(context: Context, character: Creature, name: str | None) -> None:

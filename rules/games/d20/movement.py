@@ -1,6 +1,7 @@
 """Moving: by a number of squares, or along the cheapest path on a map."""
 
 import re
+from typing import NoReturn
 
 from rules.actions.combat import Move
 from rules.core import limits
@@ -8,12 +9,14 @@ from rules.core.action import Offer
 from rules.core.errors import FormField, FormNeeded, Question, RuleError
 from rules.core.text import counted, when, whole_number
 from rules.engine.context import Context
-from rules.features.fights.board import speed_left
 from rules.features.fights.maps import require_mobile
-from rules.mechanics.tokens import move_token, require_free, standing
+from rules.mechanics.orders.moves import Moves
+from rules.mechanics.reach import Route, Routes, speed_left
+from rules.mechanics.targets import target_label
+from rules.mechanics.tokens import move_token, require_free
 from rules.mechanics.turns import spend
 from rules.model.creature import Creature
-from rules.model.grid import Grid, Square, distance, square_name
+from rules.model.grid import square_name
 from rules.model.records import BattleMap
 
 _SLOW = ("difficult", "climb", "swim")
@@ -26,7 +29,8 @@ def move(context: Context, action: Move) -> None:
     if action.pace == "run" and not (actor.turn and actor.turn.running):
         sprint(context, actor)
     if battle_map := context.table.map_of(actor):
-        path, cost = _route(context, battle_map, actor, action)
+        route = _route(context, battle_map, actor, action)
+        path, cost = route.path, route.cost
         pay_for_movement(context, actor, cost, f"Reaching {square_name(path[-1])}")
         move_token(context, battle_map, actor, path)
         where = f"to {square_name(path[-1])}"
@@ -57,44 +61,39 @@ def pay_for_movement(context: Context, actor: Creature, cost: int, what: str) ->
     if cost > left:
         can_run = isinstance(action, Move) and action.pace == "walk" and "bonus" not in actor.turn.spent
         offers = when(can_run and cost <= 2 * left + actor.turn.moved, Offer("Run", action.but(pace="run"), "primary"))
+        if isinstance(action, Move) and left and not action.part_way and context.table.map_of(actor):
+            offers.append(Offer("Go part of the way", action.but(part_way=True)))
         context.forbid(f"{what} costs {cost}, and {actor.name} has {left} left.", offers=offers)
     actor.turn.moved += cost
     context.report.change(actor, "movement", left, speed_left(actor))
 
 
-def _route(context: Context, battle_map: BattleMap, actor: Creature, action: Move) -> tuple[list[Square], int]:
-    """The path to a square, or to the nearest free square beside a creature."""
-    grid, others = (
-        Grid(battle_map.rows),
-        {sq: c for sq, c in standing(context.table, battle_map).items() if c is not actor},
-    )
+def _route(context: Context, battle_map: BattleMap, actor: Creature, action: Move) -> Route:
+    """The way to a square, or to the nearest free square beside a creature."""
+    routes = Routes(context, battle_map, actor, flying=action.pace == "fly")
     if not action.to:
-        if action.to is None and others:
-            offers = [
-                Offer(f"Next to {c.name}", action.but(to=c.ref))
-                for c in sorted(others.values(), key=lambda c: c.foe == actor.foe)
-            ]
-            raise Question("Where to?", [*offers, Offer("A square…", action.but(to=""), "primary")])
-        raise FormNeeded("Move", action, [FormField("to", "Square", hint="C4", required=True, length=limits.NAME)])
-    start = battle_map.tokens[actor.id]
+        _ask_where(context, actor, action, routes)
     if re.fullmatch(r"[A-Za-z]{0,2} ?[0-9]+", action.to):
-        goal = grid.square(action.to)
+        goal = routes.grid.square(action.to)
         require_free(context.table, battle_map, actor, goal)
-        goals, name = {goal}, square_name(goal)
+        route, name = routes.to(lambda square: square == goal), square_name(goal)
     else:
         other = context.find(action.to)
         if other.id not in battle_map.tokens or other is actor:
             raise RuleError(f"Give a square such as C4, or someone else on this map, not {other.name}.")
-        there, name = battle_map.tokens[other.id], other.name
-        goals = {
-            sq
-            for sq in grid.open_squares()
-            if distance(sq, there) == 1 and sq not in others and grid.clear_line(sq, there)
-        }
-    if start in goals:
+        route, name = routes.into_reach(other, 1), other.name
+    if route is None:
+        raise RuleError(f"Walls or foes block every way to {name}. The GM can use /map place.")
+    if not route.cost:
         raise RuleError(f"{actor.name} is already there.")
-    foes = [square for square, other in others.items() if other.foe != actor.foe]
-    for cost, path in grid.routes(start, foes, flying=action.pace == "fly"):
-        if path[-1] in goals:
-            return path, cost
-    raise RuleError(f"Walls or foes block every way to {name}. The GM can use /map place.")
+    part = routes.as_far_as(route, speed_left(actor))
+    return part if action.part_way and actor.turn and part.cost else route
+
+
+def _ask_where(context: Context, actor: Creature, action: Move, routes: Routes) -> NoReturn:
+    moves = Moves(context, actor)
+    others = sorted((c for c in routes.others.values() if moves.approach(c, 1)), key=lambda c: c.foe == actor.foe)
+    if action.to is None and others:
+        offers = [Offer(f"Next to {target_label(context, actor, c)}", action.but(to=c.ref)) for c in others]
+        raise Question("Where to?", [*offers, Offer("A square…", action.but(to=""), "primary")])
+    raise FormNeeded("Move", action, [FormField("to", "Square", hint="C4", required=True, length=limits.NAME)])

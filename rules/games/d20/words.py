@@ -3,22 +3,37 @@
 from collections.abc import Sequence
 
 from rules.actions.combat import Act, Demotivate, Encourage, Shouted, Taunt
+from rules.core.action import Offer
 from rules.core.errors import RuleError
+from rules.core.text import when
 from rules.engine.context import Context
 from rules.games.d20.checks import attempt, bonus, roll_d20
-from rules.games.d20.distances import require_earshot
 from rules.mechanics.conditions import apply_effect
-from rules.mechanics.targets import aim, friends
+from rules.mechanics.orders.moves import upright
+from rules.mechanics.targets import aim, friends, opponents
+from rules.mechanics.tokens import squares_apart
 from rules.mechanics.turns import spend
+from rules.model.conditions import INTIMIDATED
 from rules.model.creature import Creature
-from rules.model.effect import INTIMIDATED, Effect, Mod
+from rules.model.effect import Effect, Mod
 
 ENCOURAGED = Effect(name="encouraged", modifiers={Mod.ADVANTAGE: 1}, ends=["action"])
 DEMOTIVATED = Effect(name="demotivated", modifiers={Mod.DISADVANTAGE: 1}, ends=["action"])
 
 
+HEARING, SHOUTING = 30, 60
+
+
+def require_earshot(context: Context, actor: Creature, target: Creature, action: Shouted) -> None:
+    apart, carries = squares_apart(context.table, actor, target) or 0, SHOUTING if action.shout else HEARING
+    if apart > carries:
+        offers = when(apart <= SHOUTING, Offer("Shout it", action.but(shout=True), "primary"))
+        voice = "shout" if action.shout else "voice"
+        context.forbid(f"{target.name} is {apart} squares away, and a {voice} carries {carries}.", offers=offers)
+
+
 def _address(context: Context, actor: Creature, action: Shouted, likely: Sequence[Creature] | None = None) -> Creature:
-    target = aim(context, actor, action.target, likely)
+    target = aim(context, actor, action.target, upright(opponents(context, actor)) if likely is None else likely)
     if target.status != "up":
         raise RuleError(f"{target.name} is unconscious and cannot hear.")
     require_earshot(context, actor, target, action)

@@ -4,7 +4,6 @@ from rules.actions.belongings import Buy, Repair, Sell, ShowShop, Stock
 from rules.actions.combat import (
     Act,
     Aid,
-    Attack,
     Capture,
     Demotivate,
     Encourage,
@@ -15,8 +14,9 @@ from rules.actions.combat import (
     Rest,
     SpellCost,
     Taunt,
-    Use,
 )
+from rules.actions.combat import Attack as Attack
+from rules.actions.combat import Use as Use
 from rules.actions.creatures import CreateCharacter, EditSheet, GrantLevel, GrantXp, LevelMenu
 from rules.actions.rolls import Check, Luck, Refill, Save
 from rules.core import limits
@@ -38,7 +38,6 @@ GAUNTLET = Ruleset(
     | dict(
         [
             handles(Aid, recovery.aid),
-            handles(Attack, attacks.attack),
             handles(Capture, manoeuvres.capture),
             handles(Check, saves.save),
             handles(CreateCharacter, characters.create_character),
@@ -51,7 +50,6 @@ GAUNTLET = Ruleset(
             handles(Save, saves.save),
             handles(SpellCost, spells.spell_cost),
             handles(Taunt, manoeuvres.taunt),
-            handles(Use, recovery.use),
         ]
     ),
     views=SHARED_VIEWS,
@@ -82,11 +80,13 @@ GAUNTLET = Ruleset(
     gravely_hurt=lambda creature: creature.lost.get("str", 0) > 0,
     revive=harm.revive,
     check_save_options=saves.check_save_options,
-    lacks_ammo=attacks.lacks_ammo,
+    combat=attacks.GauntletCombat(),
+    bring_up_to_date=characters.bring_up_to_date,
     costs=("main",),
     turn_order=lambda campaign: "sides",
     main_ends_turn=lambda campaign: True,
     turn_menu=manoeuvres.turn_menu,
+    needing_aid=recovery.needing_aid,
     hurt=harm.hurt,
     heal=harm.heal,
     apply_consequences=harm.apply_consequences,

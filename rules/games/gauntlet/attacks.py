@@ -1,91 +1,123 @@
-"""Attacks, which always hit."""
+"""Powers in Gauntlet. Attacks always hit, and armour comes off the damage."""
 
 from rules.actions.combat import Attack
 from rules.core.action import Offer
 from rules.core.errors import RuleError
+from rules.core.names import pick
 from rules.core.text import when
+from rules.engine.combat import Combat, PowerUse
 from rules.engine.context import Context
 from rules.games.gauntlet.harm import armour_of, hurt
+from rules.games.gauntlet.saves import saves
 from rules.games.gauntlet.settings import AMMO
 from rules.games.gauntlet.spells import cast
-from rules.mechanics.bags import part_with
-from rules.mechanics.conditions import apply_effect, taunter_of, trigger
-from rules.mechanics.targets import attack_edge, attack_target, attack_verb, choose_weapon, offer_next_blow
-from rules.mechanics.turns import spend
+from rules.mechanics.conditions import apply_effect, trigger
+from rules.mechanics.powers.wielding import ready_weapons
+from rules.mechanics.targets import attack_edge, attack_verb, declared_edge, offer_next_blow
 from rules.model.creature import Creature
-from rules.model.effect import Mod
+from rules.model.effect import Effect, Mod
 from rules.model.formula import best_total, plus
-from rules.model.item import Item
+from rules.model.item import ALL_HP, Cost, Item, item_name, one_of
 from rules.model.journal import Throw
 
-UNARMED = Item(name="Unarmed", category="weapon", damage="d4", properties=["natural"])
 _FATES = {"up": "", "dying": ": critical damage", "stable": "", "dead": ": it dies"}
+OFF_BALANCE = Effect(name="off balance", modifiers={Mod.EXPOSED: 1}, ends=["attacked", "fight"])
 
 
-def attack(context: Context, action: Attack) -> None:
-    if action.part or action.ammo:
-        raise RuleError("Gauntlet has no aimed attacks or kinds of ammo. The nearest thing is mode enhanced.")
-    actor = context.able_actor()
-    target = attack_target(context, actor, action)
-    ready = [item for item in actor.items if item.attacks and not lacks_ammo(context, actor, item)]
-    ready.sort(key=lambda item: (bool(item.used), not item.equipped))
-    weapon = choose_weapon(context, actor, action.weapon, UNARMED, ready)
-    if lacks_ammo(context, actor, weapon):
-        others = [Offer(f"Use {item.name}", action.but(weapon=item.name)) for item in (*ready, UNARMED)]
-        raise RuleError(f"{weapon.name} is out of ammo. /roll luck with lockbox may find more.", others)
-    edge = attack_edge(context, actor, target, action.mode)
-    edge.hinders += when(context.table.captors(actor), "held")
-    spend(context, actor, "main")
-    context.report.action = action.but(who=actor.ref, target=target and target.ref, weapon=weapon.name)
-    if weapon.has("spell") and not cast(context, actor, weapon):
-        return
+class GauntletCombat(Combat):
+    def saves(self, context: Context, creature: Creature, stat: str, dc: int | None, against: Creature | None) -> bool:
+        return saves(context, creature, stat, named=True)
 
-    dice = {1: "2d6", 0: weapon.damage, -1: "d3"}[edge.sign]
-    throw = context.roll(plus(dice, actor.modifier(Mod.DAMAGE)), "damage", actor)
-    armour = armour_of(context, target) if target else 0
-    amount = max(0, throw.total - armour)
-    context.report.show_roll(weapon.name, throw, f"− armour {armour} = {amount}" if armour else "", by=actor, at=target)
-    edge.explain(context)
-    if taunter_of(context.table, actor) is not target:
-        trigger(context, actor, "attack")
-    striker = f"{actor.name}'s {weapon.name.lower()}" if weapon.has("companion") else actor.name
-    if target:
-        trigger(context, target, "attacked")
-        _land(context, actor, weapon, target, amount)
-        context.report.headline(
-            f"{striker} {attack_verb(weapon)} {target.name}{_fate(target)}", "good" if target.foe else "bad"
-        )
-        offer_next_blow(context, actor, target)
-    else:
-        context.report.headline(f"{striker} rolls {amount} damage")
-    _use_up(context, actor, weapon, throw, plain=edge.sign == 0)
+    def strike(self, context: Context, use: PowerUse, actor: Creature, target: Creature | None) -> bool:
+        weapon, report = use.item, context.report
+        edge = attack_edge(context, actor, target, use)
+        edge.hinders += when(context.table.captors(actor), "held")
+        own_dice = f"{weapon.damage}+{use.ammo.damage}" if use.ammo and use.ammo.damage else weapon.damage
+        dice = {1: "2d6", 0: own_dice, -1: "d3"}[edge.sign]
+        throw = use.roll_once(context, plus(dice, actor.modifier(Mod.DAMAGE)), "damage")
+        armour = armour_of(context, target) if target else 0
+        amount = max(0, throw.total - armour)
+        label = f"{target.name}, damage" if target and len(use.targets) > 1 else weapon.name
+        report.show_roll(label, throw, f"− armour {armour} = {amount}" if armour else "", by=actor, at=target)
+        edge.explain(context)
+        striker = f"{actor.name}'s {weapon.name.lower()}" if weapon.has("companion") else actor.name
+        if target:
+            trigger(context, target, "attacked")
+            hurt(context, target, amount, weapon.type, lethal=actor.lethal)
+            report.headline(
+                f"{striker} {attack_verb(weapon)} {target.name}{_fate(target)}", "good" if target.foe else "bad"
+            )
+            offer_next_blow(context, use, actor, target)
+        else:
+            report.headline(f"{striker} rolls {amount} damage")
+        _check_ammo(context, actor, weapon, throw, plain=edge.sign == 0)
+        return True
 
+    def lacks_ammo(self, context: Context, owner: Creature, weapon: Item) -> bool:
+        return bool(weapon.used) and weapon.ranged and weapon.used >= weapon.uses and context.setting(AMMO) != "off"
 
-def _land(context: Context, actor: Creature, weapon: Item, target: Creature, amount: int) -> None:
-    hurt(context, target, amount, weapon.type, lethal=actor.lethal)
-    if weapon.effect and not target.gone:
-        apply_effect(context, target, weapon.effect)
+    def cost(self, item: Item, *, on_self: bool) -> Cost:
+        swallowed = item.category == "drink" and on_self and not item.innate
+        return item.action or ("free" if swallowed else "main")
+
+    def prepare(self, context: Context, use: PowerUse, actor: Creature, action: Attack) -> None:
+        weapon = use.item
+        if action.part:
+            raise RuleError("Gauntlet has no aimed attacks. The nearest thing is mode enhanced.")
+        declared_edge(context, action.mode)
+        if self.lacks_ammo(context, actor, weapon):
+            ready = [*ready_weapons(context, actor), self.unarmed(actor)]
+            others = [Offer(f"Use {item.name}", action.but(weapon=item.name)) for item in ready]
+            raise RuleError(f"{weapon.name} is out of ammo. /roll luck with lockbox may find more.", others)
+        if action.ammo:
+            fits = [
+                item
+                for item in actor.items
+                if item.category == "ammo" and weapon.ranged and item.ammo in ("", weapon.ammo)
+            ]
+            use.ammo = pick(action.ammo, fits, f"{actor.name} has no {{}} for {weapon.name} to fire.", item_name)
+
+    def begin(self, context: Context, use: PowerUse, actor: Creature) -> bool:
+        return not use.item.has("spell") or cast(context, actor, use.item)
+
+    def finish(self, context: Context, use: PowerUse, actor: Creature) -> None:
+        if use.item.hostile:
+            trigger(context, actor, "attack", sparing=use.targets[0] if use.targets else None)
+
+    def wound(
+        self, context: Context, use: PowerUse, target: Creature, amount: int, kind: str, *, past_armour: bool
+    ) -> None:
+        armour = 0 if past_armour else min(amount, armour_of(context, target))
+        if armour:
+            context.report.note(f"{target.name}'s armour stops {armour}.", target)
+        hurt(context, target, amount - armour, kind, lethal=bool(use.actor and use.actor.lethal))
+
+    def healing(self, context: Context, use: PowerUse, target: Creature, dice: str) -> int:
+        return target.max_hp if use.item.heal == ALL_HP else super().healing(context, use, target, dice)
+
+    def shove(self, context: Context, use: PowerUse, target: Creature, squares: int) -> None:
+        apply_effect(context, target, OFF_BALANCE)
+
+    def unused_fields(self, item: Item) -> list[str]:
+        given = {
+            "attack": item.attack or item.attack_stat,
+            "durability": item.durability,
+            "part": item.part,
+            "a DC": item.dc or (item.effect and item.effect.escape_dc),
+        }
+        return [name for name, value in given.items() if value]
 
 
 def _fate(target: Creature) -> str:
     return f": {target.name} dies" if target.status == "dead" and not target.foe else _FATES[target.status]
 
 
-def lacks_ammo(context: Context, owner: Creature, weapon: Item) -> bool:
-    return weapon.ranged and bool(weapon.used) and context.setting(AMMO) != "off"
-
-
-def _use_up(context: Context, actor: Creature, weapon: Item, throw: Throw, *, plain: bool) -> None:
-    if weapon.has("one use"):
-        part_with(context, actor, weapon)
+def _check_ammo(context: Context, actor: Creature, weapon: Item, throw: Throw, *, plain: bool) -> None:
+    """A weapon with `uses` counts its shots instead."""
+    if not weapon.ranged or weapon.innate or weapon.uses or weapon.used or weapon.has("one use"):
         return
     counts = context.setting(AMMO) == "on" or (plain and context.setting(AMMO) == "plain")
-    if (
-        counts
-        and weapon.ranged
-        and not weapon.innate
-        and throw.total == best_total(throw.dice, context.stats_of(actor))
-    ):
-        weapon.used = 1
+    if counts and throw.total == best_total(throw.dice, context.stats_of(actor)):
+        one_of(actor.items, weapon).used = 1
         context.report.note(f"Top roll: {weapon.name} is out of ammo.")
         context.report.explain("Ammo")

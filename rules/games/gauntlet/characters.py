@@ -18,7 +18,7 @@ from rules.features.creatures.fields import (
     number_field,
     shared_fields,
 )
-from rules.features.creatures.tactics import roll_on_the_table
+from rules.features.creatures.tactics import TacticsTable
 from rules.features.items.fields import item_from_text
 from rules.games.gauntlet.harm import armour_of
 from rules.model.creature import Creature
@@ -83,5 +83,25 @@ def sheet(context: Context, creature: Creature) -> Page:
     return page
 
 
+TACTICS_TABLE = TacticsTable(STATS, "wil", CATALOGUE)
+_UPGRADES = {
+    old.name: (old, new)
+    for old in (item_from_text(STATS, text) for text in _KITS["as_first_released"])
+    for new in CATALOGUE
+    if new.name == old.name
+}
+
+
+def bring_up_to_date(creature: Creature) -> None:
+    """Kit items that did nothing when they were stored gain their powers, unless they have been edited."""
+    TACTICS_TABLE.bring_up_to_date(creature)
+    for index, item in enumerate(creature.items):
+        if item.name in _UPGRADES:
+            old, new = _UPGRADES[item.name]
+            state = {"quantity": item.quantity, "equipped": item.equipped, "used": item.used}
+            if item == old.model_copy(update=state):
+                creature.items[index] = new.model_copy(update=state, deep=True)
+
+
 def roll_monster(context: Context, monster: Creature, given: Collection[str]) -> None:
-    roll_on_the_table(context, monster, strength="str" not in given, hp="hp" not in given)
+    TACTICS_TABLE.roll(context, monster, strength="str" not in given, hp="hp" not in given)

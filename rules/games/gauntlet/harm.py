@@ -12,7 +12,7 @@ _MOST_ARMOUR = 3
 
 
 def armour_of(context: Context, creature: Creature) -> int:
-    worn = sum(item.armour for item in creature.items) * int(context.setting(ARMOUR_VALUE))
+    worn = sum(item.armour * item.quantity for item in creature.items) * int(context.setting(ARMOUR_VALUE))
     return max(0, min(_MOST_ARMOUR, creature.armour + worn + creature.modifier(Mod.ARMOUR)))
 
 
@@ -53,6 +53,10 @@ def lose_score(context: Context, victim: Creature, stat: str, amount: int) -> No
 
 def heal(context: Context, patient: Creature, amount: int) -> None:
     context.set_hp(patient, patient.hp + amount)
+    if patient.status == "dying":
+        context.report.note(f"{patient.name} is still down and bleeding, and needs someone's /aid.")
+    elif patient.status == "stable":
+        context.report.note(f"{patient.name} is still down, until a short rest.")
 
 
 def apply_consequences(context: Context, creature: Creature) -> None:

@@ -1,17 +1,19 @@
 """Push, capture and taunt, which the rulebook lacks and this house rule adds."""
 
-from rules.actions.combat import Aid, Capture, Escape, Manoeuvre, Move, Push, Taunt, Use
+from rules.actions.combat import Aid, Capture, Escape, Manoeuvre, Move, Push, Taunt
 from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.core.text import when
 from rules.engine.context import Context
 from rules.features.fights.maps import require_mobile
-from rules.features.items.using import usable
+from rules.games.gauntlet.attacks import OFF_BALANCE
+from rules.games.gauntlet.recovery import needing_aid
 from rules.games.gauntlet.saves import saves
 from rules.games.gauntlet.settings import MANOEUVRES
-from rules.mechanics.conditions import apply_effect
-from rules.mechanics.holds import end_escape, release, require_captors, require_free_hands
-from rules.mechanics.targets import aim, friends
+from rules.mechanics.conditions import apply_effect, expire_named, pinned_by
+from rules.mechanics.holds import end_escape, escape_snare, release, require_free_hands, snares
+from rules.mechanics.orders.moves import Moves, capturable, upright
+from rules.mechanics.targets import aim
 from rules.mechanics.tokens import move_token, require_free
 from rules.mechanics.turns import spend
 from rules.model.creature import Creature
@@ -31,7 +33,10 @@ def _begin(context: Context, action: Manoeuvre) -> tuple[Creature, Creature]:
     if action.mode or getattr(action, "wall", None) is not None:
         raise RuleError("In Gauntlet the target just saves, so there is no mode or wall to give.")
     actor = context.able_actor()
-    target = aim(context, actor, action.target)
+    moves = Moves(context, actor)
+    target = aim(
+        context, actor, action.target, capturable(moves) if isinstance(action, Capture) else upright(moves.opponents)
+    )
     if target.status != "up":
         raise RuleError(f"{target.name} is already down.")
     return actor, target
@@ -49,9 +54,9 @@ def _overcomes(context: Context, actor: Creature, target: Creature, stat: str, v
 def push(context: Context, action: Push) -> None:
     actor, target = _begin(context, action)
     if _overcomes(context, actor, target, "str", "push"):
-        apply_effect(
-            context, target, Effect(name="off balance", modifiers={Mod.EXPOSED: 1}, ends=["attacked", "fight"])
-        )
+        if victim := pinned_by(context.table, target):
+            expire_named(context, victim, "pinned")
+        apply_effect(context, target, OFF_BALANCE)
         context.report.note("The next attack on it is enhanced.")
 
 
@@ -72,13 +77,14 @@ def taunt(context: Context, action: Taunt) -> None:
 
 def escape(context: Context, action: Escape) -> None:
     actor = context.able_actor()
-    if actor.holding and not context.table.captors(actor):
+    if context.table.captors(actor):
+        context.report.note("House rule.")
+        spend(context, actor, "main")
+        end_escape(context, actor, saves(context, actor, "str"))
+    elif actor.holding and not snares(actor):
         release(context, actor)
-        return
-    require_captors(context, actor)
-    context.report.note("House rule.")
-    spend(context, actor, "main")
-    end_escape(context, actor, saves(context, actor, "str"))
+    else:
+        escape_snare(context, actor, "main")
 
 
 def move(context: Context, action: Move) -> None:
@@ -94,11 +100,18 @@ def move(context: Context, action: Move) -> None:
     context.report.headline(f"{actor.name} moves to {square_name(square)}")
 
 
-def turn_menu(context: Context, actor: Creature) -> list[Offer]:
-    offers = when(usable(actor), Offer("Use an item", Use()))
-    offers += when(any(other.status == "dying" for other in friends(context, actor)), Offer("Aid", Aid()))
-    if context.setting(MANOEUVRES) == "on":
-        offers += [Offer("Push", Push()), Offer("Capture", Capture()), Offer("Taunt", Taunt())]
-    if len(context.table.hold(actor)) > 1:
-        offers.append(Offer("Escape" if context.table.captors(actor) else "Let go", Escape()))
+def turn_menu(moves: Moves) -> list[Offer]:
+    context, actor = moves.context, moves.actor
+    caught = context.table.captors(actor) or snares(actor)
+    offers = when(actor.holding and not caught, Offer("Let go", Escape()))
+    if not moves.can_pay("main"):
+        return offers
+    offers += when(caught, Offer("Escape", Escape()))
+    offers += when(needing_aid(context, actor) and not actor.modifier(Mod.NO_AID), Offer("Aid", Aid()))
+    if context.setting(MANOEUVRES) == "on" and upright(moves.opponents):
+        offers += [
+            Offer("Push", Push()),
+            *when(capturable(moves), Offer("Capture", Capture())),
+            Offer("Taunt", Taunt()),
+        ]
     return offers

@@ -6,8 +6,9 @@ from rules.actions.rolls import Luck, Refill, Save
 from rules.core.errors import RuleError
 from rules.engine.context import Context
 from rules.features.rolls.plain import announce_test, roll_luck, roller, saver
-from rules.mechanics.conditions import expire
+from rules.mechanics.conditions import trigger
 from rules.mechanics.requests import ask, choice
+from rules.mechanics.turns import spend
 from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.item import Item
@@ -21,19 +22,21 @@ _LOCKBOXES = (
 )
 
 
-def roll_under(context: Context, score: int, stat: str, creature: Creature | None) -> bool:
+def roll_under(context: Context, score: int, stat: str, creature: Creature | None, *, named: bool = False) -> bool:
     throw = context.roll("d20", f"{stat} save of {creature.name if creature else 'nobody'}")
     passed = throw.total == 1 or (throw.total != 20 and throw.total <= score)
-    context.report.show_roll(
-        f"{stat.upper()} save", throw, f"vs {score}", "PASS" if passed else "FAIL", by=creature, at=creature
-    )
+    label = f"{creature.name}, {stat.upper()} save" if creature and named else f"{stat.upper()} save"
+    context.report.show_roll(label, throw, f"vs {score}", "PASS" if passed else "FAIL", by=creature, at=creature)
     return passed
 
 
-def saves(context: Context, creature: Creature, stat: str) -> bool:
-    passed = roll_under(context, creature.score(stat) + creature.modifier(Mod.SAVES), stat, creature)
-    if creature.turn is None:
-        expire(context, creature, lambda effect: "save" in effect.ends)
+def save_score(creature: Creature, stat: str) -> int:
+    return creature.score(stat) + creature.modifier(Mod.SAVES)
+
+
+def saves(context: Context, creature: Creature, stat: str, *, named: bool = False) -> bool:
+    passed = roll_under(context, save_score(creature, stat), stat, creature, named=named)
+    trigger(context, creature, "save")
     return passed
 
 
@@ -59,24 +62,45 @@ def save(context: Context, action: Save) -> None:
 
 
 def luck(context: Context, action: Luck) -> None:
-    if action.lockbox and action.secret:
-        raise RuleError("A lock-box is opened for all to see. Leave out secret.")
-    total = roll_luck(context, action)
     if not action.lockbox:
+        roll_luck(context, action)
         return
+    if action.secret:
+        raise RuleError("A lock-box is opened for all to see. Leave out secret.")
+    actor = context.able_actor() if roller(context) else None
+    if actor:
+        spend(context, actor, "main")
+    noses = actor.because(Mod.FINDS_AMMO) if actor else []
+    total = roll_luck(context, action, "2d6kh1" if noses else "d6")
     context.report.headline(f"The lock-box is {_LOCKBOXES[total - 1]}", context.report.outcome.tone)
-    actor, everyone = roller(context), total in (4, 6)
-    if total == 6:
+    for nose in noses[:1]:
+        context.report.note(f"{nose}: the better of two.")
+    if total > 1:
+        _open_lockbox(context, actor, locked=total < 5, everyone=total in (4, 6))
+
+
+def _open_lockbox(context: Context, actor: Creature | None, *, locked: bool, everyone: bool) -> None:
+    party = context.table.companions(actor) if actor else context.table.characters()
+    if locked and (opener := lock_opener(context, party)):
+        context.report.note(f"{opener} opens it with no save.")
+        locked = False
+    if locked:
+        ask(context, "It has to be opened somehow.", [choice("Got it open: refill", Refill(everyone=everyone))])
+    elif everyone:
         refill_weapons(context, context.table.characters())
-    elif total == 5 and actor and _empty_weapons(actor):
+    elif actor and _empty_weapons(actor):
         refill_weapons(context, [actor])
-    elif total > 1:
-        prompt = "The refill is there for whoever needs it." if total == 5 else "It has to be opened somehow."
-        ask(
-            context,
-            prompt,
-            [choice("Take the refill" if total == 5 else "Got it open: refill", Refill(everyone=everyone))],
-        )
+    else:
+        ask(context, "The refill is there for whoever needs it.", [choice("Take the refill", Refill())])
+
+
+def lock_opener(context: Context, party: Iterable[Creature]) -> str:
+    """Whose tool would open a lock, if anyone has one."""
+    for creature in party:
+        context.game.bring_up_to_date(creature)
+        if not context.game.helpless(creature) and (tools := creature.because(Mod.OPENS_LOCKS)):
+            return f"{creature.name}'s {tools[0]}"
+    return ""
 
 
 def refill(context: Context, action: Refill) -> None:

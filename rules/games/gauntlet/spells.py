@@ -15,7 +15,8 @@ from rules.model.item import Item
 def cast(context: Context, caster: Creature, spell: Item) -> bool:
     """False if the spell fails, in which case the outcome has been told."""
     if not spell.used:
-        spell.used = 1
+        spell.used = int(not spell.uses)  # one with uses is counted along with the rest
+        context.report.note(f"{spell.name} is now spent: casting it again before a rest takes a WIL save.", caster)
         return True
     context.report.explain("Spells")
     if saves(context, caster, "wil"):

@@ -65,9 +65,10 @@ async def test_a_level_20_sheet_with_a_full_bag_and_a_crowded_board_fit(d20):
         await gm.do("monster", name=name * 30 + "_" * 10, count=20, hp=5)
     board = await gm.do("fight start", 20, *[1] * 41)
     assert sum(map(len, board.messages[0].embeds)) <= 6_000
-    targets = await d20.ann.tap(board, "Attack")
-    assert len(targets.labels) == 40
-    assert "With what?" in (await d20.ann.tap(targets, targets.labels[-1])).private
+    question = await d20.ann.tap(board, "Attack")
+    targets = [label for label in question.labels if label.endswith("(unhurt)")]
+    assert len(targets) == 40
+    assert "miss" in (await d20.ann.tap(question, targets[-1], 2)).public
 
 
 @pytest.mark.parametrize("missing", ["attach_files", "embed_links"])

@@ -77,9 +77,7 @@ async def test_a_double_tap_acts_once_and_a_button_works_weeks_later(rat):
     rolled = await rat.bob.do("r", 1, dice="d6")
     await rat.bob.tap(rolled, "Roll again", 2)
     assert "already used that button" in (await rat.bob.tap(rolled, "Roll again")).refusal
-    assert (
-        "Bruni attacks Rat" in (await rat.bob.tap(await rat.bob.tap(blow, "Bruni strikes back"), "Mattock", 1)).public
-    )
+    assert "Bruni attacks Rat" in (await rat.bob.tap(blow, "Bruni strikes back", 1)).public
 
 
 async def test_a_button_too_long_for_its_id_survives_a_restart(server):

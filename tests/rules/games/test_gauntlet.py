@@ -5,6 +5,7 @@ from rules.actions.combat import Aid, Attack, Capture, Escape, Push, Rest, Taunt
 from rules.actions.creatures import (
     CreateCharacter,
     Damage,
+    Heal,
     MakeMonster,
     RemoveMonster,
     RerollMonster,
@@ -34,8 +35,8 @@ def table():
 
 # Each kit: HP, the number of items, and each attack or piece of armour (r ranged, s spell, 1 one use, f fire).
 KITS = {
-    "longshank": ["1 4 d10s d6", "1 4 d8r d8", "1 4 d6r d6", "2 5 d8 d6r", "2 3 d6 d6", "2 5 d8 armour"],
-    "manling": ["4 5 d8 d6r", "4 5 d8r d6", "1 8 d6 armour d6r", "4 5 d6 d8r d6", "3 3 d8", "3 3 d12sf d4"],
+    "longshank": ["1 4 d10s d6", "1 4 d8r d8", "1 4 d6r 1 d6", "2 5 d8 d6r d41", "2 3 d6 d6", "2 5 d8 armour"],
+    "manling": ["4 5 d8 d6r", "4 5 d8r d6 d6", "1 8 d6 armour d6r 1", "4 5 d6 d8r 1 d6", "3 3 d8", "3 3 d12sf d4"],
     "stoneheart": [
         "6 4 d8r d8r d61f",
         "6 5 d8r",
@@ -266,8 +267,9 @@ def test_the_other_costs_of_a_failed_spell_leave_wil_alone(table, cost, effects)
 
 
 def test_a_tap_on_use_asks_what_and_on_whom(table):
-    table.play(GM, Damage(who="Bo", amount="3"))
+    table.play(GM, Damage(who="Ada, Bo", amount="3"))
     assert table.refusal(ANN, Use(), tapped=True) == "Use what?"
-    assert table.refusal(ANN, table.offers["Cure"], tapped=True) == "On whom?"
+    assert table.refusal(ANN, table.offers["Cure"], tapped=True) == "Cure, on whom?"
+    table.play(GM, Heal(who="Ada", amount="3"))
     assert "would be wasted" in table.refusal(ANN, Use(item="Cure"))
     assert table.play(ANN, Use(item="Cure", target="Bo")).changed("Bo", "HP") == (1, 4)

@@ -2,7 +2,7 @@ import pytest
 
 from rules.actions.combat import Act, Attack, Encourage, Push, Rest
 from rules.actions.creatures import CreateCharacter, MakeMonster, RemoveMonster, SetCondition, SetField
-from rules.actions.fights import Away, EndFight, LeaveFight, Pass, ShowFight, Skip, StartFight
+from rules.actions.fights import Away, EndFight, LeaveFight, Pass, ShowFight, Skip, StartFight, TurnMenu
 from tests.tabletop import ANN, BOB, GM, Tabletop
 
 
@@ -110,7 +110,7 @@ def test_a_turn_has_one_of_each_action_and_a_gm_can_override():
     table.play(BOB, Act(action="react"))
     assert "reaction" in table.refusal(BOB, Act(action="dodge"))
     assert "GM override." in table.play(GM, Attack(who="Y", target="A"), 2).notes
-    assert "has reaction, 6 squares" in table.look(ANN, ShowFight())
+    assert "Has reaction, 6 squares" in table.look(ANN, TurnMenu())
 
 
 def test_the_main_action_can_be_set_to_end_the_turn():

@@ -1,0 +1,174 @@
+"""Using something against someone. Weapons, spells and nets all come this way, in every game."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rules.actions.combat import Act, Attack, Move
+from rules.core import limits
+from rules.core.action import Offer, Picker
+from rules.core.errors import Question, RuleError
+from rules.core.names import pick
+from rules.core.text import listed
+from rules.engine.combat import PowerUse
+from rules.engine.context import Context
+from rules.mechanics.conditions import pinned_by
+from rules.mechanics.orders.moves import Moves, forced_target, upright
+from rules.mechanics.powers.aiming import Aim, read_aim, settle_targets, shaping_map
+from rules.mechanics.powers.interpreter import can_be_bound
+from rules.mechanics.powers.wielding import is_ready, ready_weapons, require_ready, wield
+from rules.mechanics.reach import in_reach, reach_of
+from rules.mechanics.targets import around, opponents, reveal, target_label
+from rules.mechanics.turns import can_spend, finish_turn, require_turn
+from rules.model.creature import Creature, names_of
+from rules.model.effect import Mod
+from rules.model.grid import square_name
+from rules.model.item import Item, item_name
+from rules.model.records import BattleMap
+
+
+def attack(context: Context, action: Attack) -> None:
+    actor, combat = context.able_actor(), context.game.combat
+    named = _named_weapon(context, actor, action.weapon) if action.weapon else None
+    targets = None if action.target else partial(_later_targets, context, actor, named)
+    require_turn(context, actor, combat.cost(named, on_self=False) if named else "main", targets)
+    battle_map = context.table.map_of(actor)
+    aim = _aim(context, actor, named, action, battle_map)
+    first = aim.creatures[0] if aim.creatures else None
+    use = PowerUse(named or _usual_weapon(context, actor, first, action), actor, mode=action.mode)
+    require_ready(actor, use.item)
+    combat.prepare(context, use, actor, action)
+    _require_fair_targets(context, use, actor, aim.creatures, action)
+    reveal(context, actor)
+    if first is None or not action.approach or _close_in(context, actor, first, reach_of(use.item)):
+        if first or aim.square:
+            settle_targets(context, use, aim, battle_map)
+        _confirm(context, use, action)
+        aimed_at = square_name(aim.square) if aim.square else ",".join(c.ref for c in aim.creatures) or None
+        context.report.action = action.but(who=actor.ref, target=aimed_at, weapon=use.item.name, confirmed=False)
+        _blunder(context, use, actor)
+        wield(context, use, actor)
+    if action.end_turn:
+        finish_turn(actor)
+
+
+def _later_targets(context: Context, actor: Creature, item: Item | None) -> Picker:
+    choices = [(target_label(context, actor, other), other.ref) for other in upright(opponents(context, actor))]
+    return Picker("target", choices, item.targets or 1 if item else 1)
+
+
+def _named_weapon(context: Context, actor: Creature, name: str) -> Item:
+    weapons = sorted(
+        (item for item in actor.items if item.hostile), key=lambda item: not is_ready(context, actor, item)
+    )
+    choices = [*weapons, context.game.combat.unarmed(actor)]
+    return pick(name, choices, f"{actor.name} has no weapon called {{}}.", item_name)
+
+
+def _usual_weapon(context: Context, actor: Creature, target: Creature | None, action: Attack) -> Item:
+    """The one in hand. A tap, which cannot name another, takes one that reaches if that does not."""
+    ready = ready_weapons(context, actor)
+    in_hand = next((item for item in actor.items if item.equipped and item.plain_weapon), None)
+    if in_hand and not context.caller.tapped and not action.approach and context.game.counts_squares:
+        return in_hand
+    if in_hand and in_hand.ranged and in_hand.exhausted and Act in context.game.rules and not context.caller.delegated:
+        return in_hand  # which is refused with an offer to reload, rather than passed over
+    reaching = [
+        item for item in ready if target and in_reach(context, actor, target, item.range) and not item.has("thrown")
+    ]
+    return next(iter(reaching or ready), None) or context.game.combat.unarmed(actor)
+
+
+def _aim(context: Context, actor: Creature, item: Item | None, action: Attack, battle_map: BattleMap | None) -> Aim:
+    if action.target is not None:
+        aim = read_aim(context, action.target, battle_map)
+        if aim.creatures == [actor] and not (item and item.shape == "burst"):
+            raise RuleError(f"{actor.name} needs a target other than themselves.")
+        if len(aim.creatures) > 1:
+            aim.creatures = [creature for creature in aim.creatures if creature is not actor]
+        return aim
+    just_rolling = item is None or (item.attacks and not item.save)
+    if just_rolling and actor.turn is None and not context.caller.tapped:
+        return Aim([])
+    likely = Moves(context, actor).targets(item, approach=action.approach) or opponents(context, actor)
+    if not likely:
+        raise RuleError(f"There is nobody here for {actor.name} to attack.")
+    most = 1 if item is None or shaping_map(context, item, battle_map) else item.most_targets
+    could_keep_turn = action.end_turn and not context.game.main_ends_turn(context.table.campaign)
+    if (len(likely) == 1 and not (could_keep_turn and context.caller.tapped)) or (
+        item and item.targets >= limits.COMBATANTS
+    ):
+        return Aim([context.mention(creature) for creature in likely])
+    raise _target_question(context, actor, item, action.but(who=actor.ref), likely, most)
+
+
+def _target_question(
+    context: Context, actor: Creature, item: Item | None, action: Attack, likely: Sequence[Creature], most: int
+) -> Question:
+    choices = [(target_label(context, actor, other), other.ref) for other in likely]
+    offers = [
+        Offer("Pick a target" if most == 1 else "Pick the targets", action, picker=Picker("target", choices, most))
+    ]
+    weapon = item or _usual_weapon(context, actor, likely[0], action)
+    others = {each.name: each for each in Moves(context, actor).attacks() if each.name != weapon.name}
+    offers += [Offer(f"Use {name}", action.but(weapon=name)) for name in others]
+    if weapon.attacks and not weapon.save:
+        ways = {"mode": context.game.modes, "part": context.game.suggestions.get("part", ())}
+        for option, label in (("mode", "Roll it another way"), ("part", "Aim at a body part")):
+            if ways[option] and getattr(action, option) is None:
+                offers.append(
+                    Offer(label, action, picker=Picker(option, [(way.capitalize(), way) for way in ways[option]]))
+                )
+    how = "".join(f", {extra}" for extra in (action.mode, action.part and f"to the {action.part}") if extra)
+    question = f"Who is {actor.name}'s target, with {weapon.name}{how}?"
+    if action.end_turn and not context.game.main_ends_turn(context.table.campaign):
+        question += " Picking one ends the turn."
+        offers.append(Offer("Keep my turn open", action.but(end_turn=False)))
+    return Question(question, offers)
+
+
+def _require_fair_targets(
+    context: Context, use: PowerUse, actor: Creature, targets: Sequence[Creature], action: Attack
+) -> None:
+    if targets and (forced := forced_target(context, actor, use.item)) and forced not in targets:
+        instead = Offer(f"Attack {forced.name}", action.but(target=forced.ref, weapon=None), "primary")
+        why = "has its victim pinned" if forced is pinned_by(context.table, actor) else "is taunted"
+        context.forbid(f"{actor.name} {why}, and must go for {forced.name}, who is in reach.", offers=[instead])
+    for target in targets:
+        if use.item.has("binds") and not can_be_bound(context, target):
+            raise RuleError(f"{target.name} must be held, entangled or helpless before {use.item.name} will go on.")
+
+
+def _close_in(context: Context, actor: Creature, target: Creature, squares: int) -> bool:
+    """Walk into reach, or else as far as this turn allows. False if that was all there was time for."""
+    moves = Moves(context, actor)
+    if in_reach(context, actor, target, squares) or (route := moves.approach(target, squares)) is None:
+        return True
+    context.run(Move(who=actor.ref, to=square_name(route.path[-1])))
+    context.report.headline(f"{actor.name} closes in on {target.name}")
+    return in_reach(context, actor, target, squares)
+
+
+def _confirm(context: Context, use: PowerUse, action: Attack) -> None:
+    """Ask before what nobody spelled out: whom a shape catches, or a blow that kills the helpless."""
+    if action.confirmed or context.caller.delegated or not (context.caller.tapped or action.target is None):
+        return
+    confirmed = action.but(confirmed=True)
+    if context.report.area:
+        names = listed((target.name for target in use.targets), most=limits.COMBATANTS)
+        raise Question(f"{use.item.name} would catch {names}.", [Offer("Go ahead", confirmed, "primary")])
+    collapsed = [target for target in use.targets if target.kind == "npc" and target.status != "up"]
+    if collapsed and use.item.damage:
+        raise Question(
+            f"{names_of(collapsed)} is down, and any damage would kill.", [Offer("Kill", confirmed, "danger")]
+        )
+
+
+def _blunder(context: Context, use: PowerUse, actor: Creature) -> None:
+    """A confused creature's attack goes to anyone in reach."""
+    if not (use.targets and actor.modifier(Mod.CONFUSED)) or context.report.area:
+        return
+    near = [other for other in around(context, actor) if in_reach(context, actor, other, reach_of(use.item))]
+    if len(near) > 1 and can_spend(context, actor, "main") and not use.item.has("binds"):
+        throw = context.roll(f"d{len(near)}", "confusion")
+        use.targets = [context.mention(near[throw.total - 1])]
+        context.report.show_roll("Confused", throw, verdict=use.targets[0].name)

@@ -1,0 +1,159 @@
+"""What a creature on its own would do next. It changes nothing, rolls nothing, and uses only what can be seen."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.actions.combat import Act, Aid, Attack, Escape, Move, Use
+from rules.core.action import Action
+from rules.core.text import when
+from rules.engine.context import Context
+from rules.mechanics.holds import snares
+from rules.mechanics.orders.moves import Moves, upright, usable
+from rules.mechanics.orders.targeting import ranked_targets, telling_targets
+from rules.mechanics.powers.wielding import is_ready, ready_weapons
+from rules.mechanics.reach import in_reach, speed_left
+from rules.model.creature import Creature, Orders, names_of
+from rules.model.effect import Mod
+from rules.model.formula import mean_of
+from rules.model.grid import square_name
+from rules.model.item import Item
+from rules.model.power import ITSELF
+
+USUAL_ORDERS = Orders()
+
+
+def decide(context: Context, creature: Creature) -> Action | None:
+    """Its next action this turn, or None when it has done all that it means to."""
+    moves, orders = Moves(context, creature), creature.orders or USUAL_ORDERS
+    if creature.effects and creature.modifier(Mod.DORMANT):
+        return None
+    for consider in (_get_free, _look_after_friends, _use_a_power, reload, _attack):
+        if action := consider(moves, orders):
+            return action
+    return None
+
+
+def _spends_freely(moves: Moves, orders: Orders) -> bool:
+    return orders.may_spend or moves.actor.kind != "character"
+
+
+def _get_free(moves: Moves, orders: Orders) -> Action | None:
+    context, actor = moves.context, moves.actor
+    if not (actor.effects or context.table.captors(actor)):
+        return None
+    lasting = [effect for effect in snares(actor) if effect.escape or effect.turns is None]
+    wanted = ["Stand up", *when(lasting or context.table.captors(actor), "Escape")]
+    offer = next((offer for offer in context.game.turn_menu(moves) if offer.label in wanted), None)
+    return offer.action.but(who=actor.ref) if offer else None
+
+
+def _look_after_friends(moves: Moves, orders: Orders) -> Action | None:
+    """Get up the fallen first, then heal whoever is low."""
+    context, actor = moves.context, moves.actor
+    ailing = [each for each in (actor, *moves.friends) if each.status != "up" or each.hp * 2 <= each.max_hp]
+    if not ailing:
+        return None
+    for item in _remedies(moves, orders):
+        own_drink = item.category == "drink" and not item.innate
+        for patient in moves.recipients(item):
+            if any(patient is each for each in ailing) and (patient is actor or not own_drink):
+                return Use(who=actor.ref, item=item.name, target=patient.ref)
+    fallen = [each for each in ailing if each.status != "up"]
+    if not fallen or actor.foe or not any(isinstance(offer.action, Aid) for offer in context.game.turn_menu(moves)):
+        return _hurry_to(moves, orders, fallen)
+    beside = [each for each in moves.near(context.game.needing_aid(context, actor)) if each.status != "up"]
+    return Aid(who=actor.ref, target=beside[0].ref) if beside else None
+
+
+def _remedies(moves: Moves, orders: Orders) -> Iterator[Item]:
+    actor = moves.actor
+    for item in actor.items:
+        if not (item.heal or item.has("revives")) or item.hostile or item.shape or item.category == "armour":
+            continue
+        potion = item.category == "drink" and not (item.effect or item.damage or item.innate)
+        allowed = item.innate if actor.foe else potion or _spends_freely(moves, orders) or not _runs_out(item)
+        if allowed and item in usable(actor) and is_ready(moves.context, actor, item):
+            yield item
+
+
+def _hurry_to(moves: Moves, orders: Orders, fallen: Sequence[Creature]) -> Action | None:
+    """Go to a friend who could be aided, if they can be reached this turn."""
+    context, actor = moves.context, moves.actor
+    if not fallen or actor.foe or orders.plan == "hold" or not moves.can_pay("bonus") or actor.modifier(Mod.NO_AID):
+        return None
+    for patient in context.game.needing_aid(context, actor):
+        route = moves.route_to(patient, 1)
+        if patient.status != "up" and route and 0 < route.cost <= speed_left(actor):
+            return Move(who=actor.ref, to=square_name(route.path[-1]))
+    return None
+
+
+def _runs_out(item: Item) -> bool:
+    """Shots do not count: a usual weapon is used with its usual ammo."""
+    limited = item.uses and not item.ranged
+    return bool(
+        limited or item.consumable or (item.has("thrown") and not item.innate) or (item.has("spell") and item.used)
+    )
+
+
+def _use_a_power(moves: Moves, orders: Orders) -> Action | None:
+    actor = moves.actor
+    if not any(item.summon or (item.hostile and not item.plain_weapon) for item in actor.items):
+        return None
+    foes = upright(moves.opponents)
+    for item in moves.usable() if foes else []:
+        if _runs_out(item) and not _spends_freely(moves, orders):
+            continue
+        if item.hostile and (targets := telling_targets(moves, item, ranked_targets(moves, orders))):
+            return Attack(who=actor.ref, weapon=item.name, target=",".join(target.ref for target in targets))
+        if item.summon and not item.hostile and item.summon != ITSELF and item.uses:  # a horde waits for the GM's word
+            return Use(who=actor.ref, item=item.name)
+    return None
+
+
+def reload(moves: Moves, orders: Orders) -> Action | None:
+    context, actor = moves.context, moves.actor
+    for weapon in actor.items:
+        if weapon.exhausted and weapon.ranged and Act in context.game.rules:
+            wanted = weapon.equipped or not ready_weapons(context, actor)
+            loadable = not context.game.combat.lacks_ammo(context, actor, weapon)
+            if wanted and loadable and moves.can_pay(weapon.action or "bonus"):
+                return Act(who=actor.ref, action="reload", target=weapon.name)
+    return None
+
+
+def _attack(moves: Moves, orders: Orders) -> Action | None:
+    context, actor = moves.context, moves.actor
+    if not moves.can_pay("main"):
+        return None
+    weapons = [
+        item for item in moves.attacks() if item.plain_weapon and (_spends_freely(moves, orders) or not _runs_out(item))
+    ]
+    weapons.sort(key=lambda item: (item.has("spell") and bool(item.used), not item.equipped, -mean_of(item.damage)))
+    unarmed = context.game.combat.unarmed
+    for target in ranked_targets(moves, orders):
+        proof = [key for effect in target.effects for key in effect.modifiers]  # a condition can be seen
+        useful = [item for item in weapons if f"immune {item.type}" not in proof] or [unarmed(actor)]
+        if weapon := next((item for item in useful if in_reach(context, actor, target, item.range)), None):
+            return Attack(who=actor.ref, weapon=weapon.name, target=target.ref)
+        weapon = max(useful, key=lambda item: item.range)
+        if orders.plan != "hold" and moves.approach(target, weapon.range):
+            return Attack(who=actor.ref, weapon=weapon.name, target=target.ref, approach=True)
+    return None
+
+
+def describe_intent(context: Context, creature: Creature) -> str:
+    """What it means to do first, for the GM to read."""
+    match decide(context, creature):
+        case Attack(target=str(refs), weapon=weapon, approach=approach):
+            return f"{'closes on' if approach else 'attacks'} {names_of(context.find_all(refs))} with {weapon}"
+        case Use(item=item):
+            return f"uses {item}"
+        case Aid(target=str(ref)):
+            return f"aids {context.find(ref).name}"
+        case Act(action=what):
+            return f"will {what}"
+        case Escape():
+            return "tries to get free"
+        case Move():
+            return "hurries to a friend"
+    return "waits"

@@ -1,0 +1,68 @@
+"""Playing one creature's turn with nobody there: what it declared, or else what it decides."""
+
+from rules.actions.combat import Attack
+from rules.core.text import split_list
+from rules.core.wire import unpack
+from rules.engine.context import Context
+from rules.engine.table import Table
+from rules.engine.what_if import refusal_of
+from rules.mechanics.orders.deciding import USUAL_ORDERS, decide, reload
+from rules.mechanics.orders.moves import Moves, upright
+from rules.mechanics.orders.targeting import ranked_targets
+from rules.mechanics.turns import finish_turn
+from rules.model.creature import Creature
+from rules.model.records import Fight
+
+_MOST_ACTIONS = 8  # far more than a turn can pay for
+
+
+def plays_itself(table: Table, fight: Fight, creature: Creature) -> bool:
+    if creature.declared or (creature.orders and creature.orders.always):
+        return True
+    if creature.kind != "character":
+        return table.foes_play_themselves(fight)
+    return bool(creature.orders and table.is_away(creature) and not table.stand_in_for(creature))
+
+
+def play_by_orders(context: Context, creature: Creature) -> list[str]:
+    """Play a whole turn, and give the headline of each thing done."""
+    headlines = []
+    for _ in range(_MOST_ACTIONS):
+        if not creature.acting or context.game.helpless(creature) or (action := decide(context, creature)) is None:
+            break
+        context.run(action)
+        headlines.append(context.report.outcome.headline)
+    finish_turn(creature)
+    if creature.turn:
+        creature.turn.by_hand = False
+    return headlines
+
+
+def play_declared(context: Context, creature: Creature) -> list[str]:
+    """Play what was declared, and end the turn. Raises `RuleError`, having done nothing, if it cannot be played."""
+    action, creature.declared = unpack(creature.declared or ""), None
+    steps = [action]
+    if isinstance(action, Attack):
+        reloading = reload(Moves(context, creature), USUAL_ORDERS)
+        steps = [*([reloading] if reloading else []), _retargeted(context, creature, action)]
+    if refusal := refusal_of(context, steps):
+        raise refusal
+    headlines = []
+    for step in steps:
+        context.run(step)
+        headlines.append(context.report.outcome.headline)
+    finish_turn(creature)
+    return [*headlines, *([f"“{action.say}”"] if action.say else [])]
+
+
+def _retargeted(context: Context, creature: Creature, attack: Attack) -> Attack:
+    """Targets that are gone or down are dropped. With none left, the attack takes the nearest foe."""
+    attack = attack.but(approach=True, end_turn=False)
+    names = split_list(attack.target or "")
+    if names and not all(name.startswith("#") for name in names):  # a square
+        return attack
+    wanted = [context.table.creatures.get(int(name[1:])) for name in names]
+    moves = Moves(context, creature)
+    left = [each for each in wanted if each and each.turn and (each.status == "up" or attack.confirmed)]
+    targets = left or upright(ranked_targets(moves, USUAL_ORDERS))[:1]
+    return attack.but(target=",".join(target.ref for target in targets) or None)

@@ -1,0 +1,88 @@
+"""Whom a creature on its own goes for."""
+
+from collections.abc import Sequence
+
+from rules.mechanics.conditions import taunter_of
+from rules.mechanics.orders.moves import Moves, forced_target, upright
+from rules.mechanics.powers.aiming import caught_in, shaping_map
+from rules.mechanics.powers.wielding import ready_weapons
+from rules.mechanics.targets import opponents
+from rules.mechanics.tokens import squares_apart
+from rules.model.creature import Creature, Orders
+from rules.model.effect import Mod
+from rules.model.formula import mean_of
+from rules.model.item import Item
+
+_WEAKNESS = {"down": 0, "badly hurt": 1, "hurt": 2, "unhurt": 3}
+_ROUNDS_BETWEEN_TRICKS = 3  # for a power that costs nothing and does no damage, so that it is not all that happens
+
+
+def ranked_targets(moves: Moves, orders: Orders) -> list[Creature]:
+    """Best first. The fallen are left alone, except by the lethal."""
+    context, actor = moves.context, moves.actor
+    if forced := forced_target(context, actor, None):
+        return [forced]
+    candidates = [other for other in moves.opponents if other.status == "up" or actor.lethal]
+    if len(candidates) < 2:
+        return candidates
+    ward = context.table.creatures.get(orders.ward) if orders.plan == "guard" else None
+    candidates = _by_nearness(moves, ward if ward and ward.turn else actor, candidates)
+    if orders.plan == "weakest":
+        candidates.sort(
+            key=lambda other: (_WEAKNESS[context.game.health(other)], 0 if context.hides_numbers(other) else other.hp)
+        )
+    taunter = taunter_of(context.table, actor)
+    if taunter or any(other.effects for other in candidates):
+        candidates.sort(key=lambda other: (other is not taunter, not (actor.foe and other.modifier(Mod.MARKED))))
+    return candidates
+
+
+def _by_nearness(moves: Moves, centre: Creature, candidates: list[Creature]) -> list[Creature]:
+    table = moves.context.table
+    if table.map_of(centre) is None:
+        # With no squares, foes spread over the party while the party finishes one foe at a time.
+        if centre is not moves.actor:
+            party = upright(opponents(moves.context, candidates[0]))
+            return sorted(candidates, key=lambda foe: not party or party[foe.id % len(party)] is not centre)
+        first = centre.id % len(candidates) if centre.foe else 0
+        return candidates[first:] + candidates[:first]
+
+    def way_there(other: Creature) -> tuple[int, int]:
+        apart = squares_apart(table, centre, other) or 0
+        route = moves.route_to(other, 1) if centre is moves.actor and apart > 1 else None
+        return route.cost if route else apart - 1, apart
+
+    return sorted(candidates, key=way_there)
+
+
+def telling_targets(moves: Moves, power: Item, ranked: Sequence[Creature]) -> list[Creature]:
+    """Whom to aim a power at, if it would tell and catch no friend."""
+    context, actor = moves.context, moves.actor
+    allowed = moves.targets(power, approach=False)
+    targets = [target for target in ranked if target.status == "up" and any(target is each for each in allowed)]
+    if not power.damage and not power.has("binds"):
+        inflicted = power.effect.name if power.effect else ""
+        fight = context.table.fight_of(actor)
+        resting = not (power.uses or power.consumable) and fight and fight.round % _ROUNDS_BETWEEN_TRICKS != 1
+        targets = [] if resting else [target for target in targets if not target.has_condition(inflicted)]
+    elif not power.uses and not power.consumable and power.most_targets == 1 and _weaker_than_a_weapon(moves, power):
+        return []
+    battle_map = shaping_map(context, power, context.table.map_of(actor))
+    if battle_map is None:
+        return targets[: power.most_targets]
+
+    def caught(target: Creature) -> int:
+        if target.id not in battle_map.tokens:
+            return 0
+        _, everyone = caught_in(context, battle_map, power, battle_map.tokens[actor.id], battle_map.tokens[target.id])
+        safe = all(other.foe != actor.foe and (other.status == "up" or actor.lethal) for other in everyone)
+        return len(everyone) if safe and target in everyone else 0
+
+    best = max(targets, key=caught, default=None)
+    return [best] if best and caught(best) else []
+
+
+def _weaker_than_a_weapon(moves: Moves, power: Item) -> bool:
+    return not power.effect and any(
+        mean_of(item.damage) > mean_of(power.damage) for item in ready_weapons(moves.context, moves.actor)
+    )

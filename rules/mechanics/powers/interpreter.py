@@ -1,0 +1,127 @@
+"""Running a power's steps. The game is called for whatever differs."""
+
+from rules.engine.combat import PowerUse
+from rules.engine.context import Context
+from rules.mechanics.conditions import apply_effect, break_holds, expire, expire_named, withdraw
+from rules.mechanics.spawning import summon
+from rules.model.conditions import CAPTIVE, TAUNTED
+from rules.model.creature import Creature
+from rules.model.effect import Effect, Mod
+from rules.model.item import ALL_HP
+from rules.model.outcome import Changed
+from rules.model.power import (
+    Bind,
+    Boost,
+    ByLuck,
+    Cure,
+    Harm,
+    Hit,
+    Inflict,
+    Mend,
+    Revive,
+    SavingThrow,
+    Shove,
+    Step,
+    Steps,
+    steps_of,
+    summons_of,
+)
+
+_BOOST_ROUNDS = 6
+
+
+def run_power(context: Context, use: PowerUse) -> None:
+    """Damage is rolled once, first. Then each target takes the steps, in order."""
+    steps = steps_of(use.item, use.ammo, aimed=use.actor is not None)
+    for step in steps:
+        for harm in step.failed if isinstance(step, SavingThrow) else ():
+            if isinstance(harm, Harm):
+                _damage(context, use, harm)
+    if use.actor and not use.targets and steps and isinstance(steps[0], Hit):
+        context.game.combat.strike(context, use, use.actor, None)
+    for target in use.targets:
+        _run(context, use, target, steps)
+    if call := summons_of(use.item):
+        summon(context, use.actor, call)
+
+
+def _run(context: Context, use: PowerUse, target: Creature, steps: Steps) -> None:
+    for step in steps:
+        if not target.gone:
+            _take_step(context, use, target, step)
+
+
+def _take_step(context: Context, use: PowerUse, target: Creature, step: Step) -> None:
+    combat = context.game.combat
+    match step:
+        case Hit() if use.actor:
+            if combat.strike(context, use, use.actor, target):
+                context.report.struck.add(target.id)
+                _run(context, use, target, step.then)
+        case SavingThrow():
+            passed = combat.saves(context, target, step.stat, step.dc, use.actor)
+            if not passed:
+                context.report.struck.add(target.id)
+            _run(context, use, target, step.passed if passed else step.failed)
+        case Harm():
+            amount = _damage(context, use, step) // (2 if step.halved else 1)
+            combat.wound(context, use, target, amount, step.type, past_armour=step.past_armour)
+        case Mend():
+            dice = str(target.max_hp) if step.dice == ALL_HP else step.dice
+            context.game.heal(context, target, max(0, combat.healing(context, use, target, dice)))
+        case Revive() if target.status != "up":
+            context.report.watch(target)
+            context.report.add(
+                Changed(who=target.name, what="", before=context.game.statuses[target.status], after="up")
+            )
+            combat.revive(context, target)
+        case Boost():
+            _boost(context, target, step.stat)
+        case Cure():
+            expire_named(context, target, *step.names)
+        case Inflict():
+            _inflict(context, use, target, step.effect)
+        case ByLuck():
+            throw = context.roll("d6", "luck")
+            context.report.show_roll("Luck", throw)
+            _inflict(context, use, target, (step.low if throw.total <= 3 else step.high).effect)
+        case Shove():
+            break_holds(context, target)
+            combat.shove(context, use, target, step.squares)
+        case Bind():
+            _bind(context, target)
+
+
+def _damage(context: Context, use: PowerUse, harm: Harm) -> int:
+    return max(0, use.roll_once(context, harm.dice, "damage", f"{harm.type} damage".strip().capitalize()).total)
+
+
+def _inflict(context: Context, use: PowerUse, target: Creature, effect: Effect) -> None:
+    source = use.actor.id if use.actor and use.actor is not target else None
+    effect = effect.model_copy(update={"source": source, "taunter": source if effect.name == TAUNTED else None})
+    apply_effect(context, target, effect, from_next_turn=bool(use.item.save))
+
+
+def _boost(context: Context, drinker: Creature, stat: str) -> None:
+    name = f"{stat.upper()} boosted"
+    expire(context, drinker, lambda effect: effect.name == name, quietly=True)
+    before = drinker.current(stat)
+    effect = Effect(name=name, boosted=(stat, before))
+    if drinker.turn:
+        effect.turns = _BOOST_ROUNDS
+    else:
+        effect.ends = ["save", "fight"]
+    apply_effect(context, drinker, effect)
+    context.set_score(drinker, stat, max(before, min(20, before + 10)))
+    context.report.explain("Potions")
+
+
+def can_be_bound(context: Context, target: Creature) -> bool:
+    restrained = context.game.helpless(target) or target.modifier(Mod.NO_MOVEMENT) or context.table.captors(target)
+    return bool(restrained) and not target.has_condition(CAPTIVE.name)
+
+
+def _bind(context: Context, target: Creature) -> None:
+    withdraw(context, target)
+    apply_effect(context, target, CAPTIVE)
+    context.pending.fallen.append(target)

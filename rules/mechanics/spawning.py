@@ -1,0 +1,110 @@
+"""Bringing foes and allies onto the table."""
+
+import re
+from collections.abc import Sequence
+
+from rules.core import limits
+from rules.core.names import exactly, fold
+from rules.core.text import listed
+from rules.engine.context import Context
+from rules.engine.ruleset import Ruleset
+from rules.engine.seat import PARTY
+from rules.engine.table import Table
+from rules.mechanics.turns import join
+from rules.model.creature import Creature, Kind, creature_name, stem_of
+from rules.model.effect import Mod
+from rules.model.item import Item
+from rules.model.power import ANOTHER, ITSELF, Summon
+
+
+def blank_monster(game: Ruleset, name: str, kind: Kind = "minion") -> Creature:
+    attack = Item(name="Attack", category="weapon", damage="d6", properties=["natural"])
+    return Creature(name=name, kind=kind, scores=dict.fromkeys(game.stats, 10), hp=1, base_hp=1, items=[attack])
+
+
+def room_for_foes(table: Table) -> int:
+    return limits.FOES - (len(table.creatures) - len(table.characters()))
+
+
+def spawn(context: Context, template: Creature, count: int) -> list[Creature]:
+    """Numbered copies of a creature, here, as one group."""
+    where = {"id": 0, "place": context.caller.place, "private": context.caller.private}
+    group = []
+    for name in numbered_names(context, template.name, count, past_secrets=template.secret):
+        displace(context, name)
+        copy = template.model_copy(update=where | {"name": name}, deep=True)
+        group.append(context.mention(context.table.creatures.add(copy)))
+    for creature in group:
+        creature.group = template.group or group[0].id
+    return group
+
+
+def fresh_copy(creature: Creature) -> Creature:
+    """The creature whole and unhurt, with nothing that ties it to this table."""
+    copy = creature.model_copy(deep=True)
+    copy.name = stem_of(creature.name)
+    copy.id, copy.place, copy.group, copy.turn, copy.holding = 0, 0, None, None, None
+    copy.secret = copy.private = copy.retired = False
+    copy.status, copy.lost, copy.ko_failures, copy.injury = "up", {}, 0, 0
+    copy.effects = [effect for effect in copy.effects if effect.permanent or Mod.DORMANT in effect.modifiers]
+    copy.hp = copy.max_hp
+    for item in copy.items:
+        item.used = item.wear = 0
+    return copy
+
+
+def summon(context: Context, summoner: Creature | None, call: Summon) -> None:
+    """Newcomers join on the summoner's side next round. They cannot summon, so no chain can start."""
+    table = context.table
+    fight = table.fight_of(summoner) if summoner else table.fight_in(context.caller.place)
+    count = 1
+    if call.count:
+        throw = context.roll(call.count, "summons")
+        context.report.show_roll("How many", throw)
+        count = min(throw.total, limits.GROUP)
+    count = min(count, room_for_foes(table), limits.COMBATANTS - len(fight.order if fight else ()))
+    if count < 1:
+        context.report.note("Nobody comes.")
+        return
+    template = _summoned(context, summoner, call.name)
+    template.items = [item for item in template.items if not item.summon]
+    template.owner, template.kind = None, "minion" if summoner is None or summoner.foe else "ally"
+    group = spawn(context, template, count)
+    context.report.note(f"{names_in_brief(group)} {'arrives' if count == 1 else 'arrive'}.")
+    if fight:
+        join(context, fight, group, next_round=True)
+
+
+def _summoned(context: Context, summoner: Creature | None, name: str) -> Creature:
+    if name == ITSELF and summoner and summoner.kind != "character":
+        return fresh_copy(summoner).model_copy(update={"group": summoner.group})
+    if name in (ITSELF, ANOTHER):
+        name = stem_of(summoner.name) if summoner and summoner.foe else context.table.campaign.foe or "Monster"
+    monster = blank_monster(context.game, name)
+    context.game.roll_monster(context, monster, ())
+    return monster
+
+
+def names_in_brief(group: Sequence[Creature]) -> str:
+    return listed(c.name for c in group) if len(group) < 3 else f"{group[0].name} to {group[-1].name}"
+
+
+RESERVED = (PARTY, "ground", "the ground", "catalogue")
+
+
+def displace(context: Context, name: str) -> None:
+    """Rename whoever has this name in secret, since a refusal or a skipped number would give them away."""
+    if holder := exactly(name, context.table.creatures, creature_name):
+        [holder.name] = numbered_names(context, stem_of(holder.name), 1, past_secrets=True)
+
+
+def numbered_names(context: Context, stem: str, count: int, *, past_secrets: bool) -> list[str]:
+    """Names that go on from those in use, so that Rat 2 stays Rat 2."""
+    numbered = re.compile(rf"{re.escape(fold(stem))}(?: ([0-9]{{1,6}}))?")
+    everyone = (
+        c for c in (*context.table.creatures, *context.table.creatures.recently_gone()) if past_secrets or not c.secret
+    )
+    used = [int(found[1] or 1) for creature in everyone if (found := numbered.fullmatch(fold(creature.name)))]
+    if count == 1 and not used and fold(stem) not in RESERVED:
+        return [stem]
+    return [f"{stem} {max(used, default=0) + number}" for number in range(1, count + 1)]

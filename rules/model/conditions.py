@@ -1,0 +1,66 @@
+"""The conditions that the rules know by name."""
+
+from collections.abc import Iterator
+
+from rules.core.data_files import read_data
+from rules.core.names import fold
+from rules.core.text import when
+from rules.model.effect import Effect, describe_modifiers
+
+
+def _load() -> Iterator[Effect]:
+    for name, fields in read_data("rules.model", "conditions.toml").items():
+        modifiers = dict.fromkeys(fields.pop("modifiers", []), 1) | fields.pop("amounts", {})
+        for spelling in [name, *fields.pop("also", [])]:
+            yield Effect(name=spelling, modifiers=modifiers, **fields)
+
+
+CONDITIONS = {effect.name: effect for effect in _load()}
+PRONE, INTIMIDATED, CAPTIVE = CONDITIONS["prone"], CONDITIONS["intimidated"], CONDITIONS["captive"]
+TAUNTED = "taunted"
+
+
+def condition(name: str) -> Effect:
+    """A named condition. One that the rules know brings what it does."""
+    return CONDITIONS.get(fold(name), Effect(name=name)).model_copy(deep=True)
+
+
+def completed(effect: Effect) -> Effect:
+    """An item's effect, on top of whatever the rules know by its name."""
+    known = condition(effect.name)
+    given = effect.model_dump(exclude_defaults=True)
+    return known.model_copy(update=given | {"modifiers": known.modifiers | effect.modifiers})
+
+
+def describe_effect(effect: Effect) -> str:
+    """What it does and what ends it, apart from its name and its turns."""
+    parts = when(effect.modifiers, describe_modifiers(effect.modifiers))
+    parts += when(effect.ongoing, f"{effect.ongoing} {effect.type or 'damage'} each turn")
+    if effect.escape:
+        dc = f" DC {effect.escape_dc}" if effect.escape_dc else ""
+        parts.append(f"escape {effect.escape.upper()}{dc}")
+    return ", ".join(parts)
+
+
+_SIGNS = {
+    "💀": ("dead",),
+    "🩸": ("bleeding", "knocked out"),
+    "💤": ("asleep", "out cold", "stable"),
+    "🔥": ("burning",),
+    "🕸️": ("entangled", "netted", "webbed", "trapped", "pinned"),
+    "🤼": ("held", "holding"),
+    "🧪": ("poison", "acid"),
+    "🙈": ("blinded",),
+    "💫": ("confused", "stunned", "paralysed", "groggy", "woozy", "hobbled"),
+    "🎯": ("cursed", "taunted"),
+    "⬇️": ("prone", "slipping", "off balance"),
+    "😨": ("shaken", "intimidated", "demotivated"),
+    "✈️": ("away",),
+    "✨": ("encouraged", "blessed", "honed"),
+    "🛡️": ("dodging", "standing guard", "proof"),
+}
+
+
+def sign_of(state: str) -> str:
+    """A picture to stand before a condition's name on the board."""
+    return next((sign for sign, names in _SIGNS.items() if state.startswith(names)), "◆")
