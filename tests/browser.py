@@ -37,6 +37,11 @@ class Phone:
             await box.press("Escape")
         await self._act(page.click("#send-message"))
 
+    async def enter(self, line):
+        """Type a whole line, key by key, and press Enter."""
+        await self.page.locator("#channel-composer-input").press_sequentially(line)
+        await self._act(self.page.keyboard.press("Enter"))
+
     async def tap(self, label):
         await self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label).last.click())
 

@@ -2,19 +2,24 @@
 
 import asyncio
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import discord
 import simcord
+from discord.ext import commands
 from simcord.preview import Preview
 
 from bot.app import create_bot
 from bot.process.service import StartupError, on_stop_signal
+from bot.process.typed_line import read_line
 from bot.render.pages import markup_embed
+from bot.render.text import notice_embed
 from bot.settings import Settings
+from rules.core.errors import RuleError
 from rules.dice import Dice
 from rules.games import GAMES
 
@@ -42,14 +47,41 @@ async def demo_table(ruleset: str, port: int | None = None, dice: Dice | None = 
                     await gm.slash(channel, "map set", layout=_MAP)
                 await bot.get_partial_messageable(channel.id).send(embed=_welcome(counts_squares))
                 async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
+                    _run_typed_commands(preview, bot)
                     yield preview
         finally:
             await bot.close()
 
 
+def _run_typed_commands(preview: Preview, bot: commands.AutoShardedBot) -> None:
+    """simcord posts a typed-out command as chat and has no hook for it, so this wraps a private method.
+
+    Its version is pinned, and the browser test fails if the method moves.
+    """
+    prepare = preview._prepare_action
+    mentionable = {str(thing.name): thing for thing in (*preview.viewers, preview.channel)}
+
+    def prepare_or_run(page: Any, kind: str, body: Mapping[str, Any]) -> Any:
+        prepared = prepare(page, kind, body)
+
+        async def run(action: Any, cursor: int) -> Any:
+            try:
+                if command := read_line(body["content"], bot.tree.walk_commands(), mentionable):
+                    running = page.viewer.slash(preview.channel, command[0], **command[1])
+                    return await preview._run_interaction_action(page, action, cursor, running, republish_all=True)
+            except (RuleError, simcord.SetupError) as error:
+                await bot.get_partial_messageable(preview.channel.id).send(embed=notice_embed(str(error), "bad"))
+                return await prepare(page, "refresh", {})(action, cursor)
+            return await prepared(action, cursor)
+
+        return run if kind == "send_message" else prepared
+
+    preview._prepare_action = prepare_or_run  # type: ignore[method-assign]
+
+
 def _welcome(counts_squares: bool) -> discord.Embed:
     lines = [
-        "Type `/` below to see the commands. **Viewing as**, at the top, switches between two players and the GM.",
+        "Type a command, or `/` to list them. **Viewing as**, at the top, switches between two players and the GM.",
         "",
         "**1.** As a player: `/character create`, then `/roll save str`.",
         "**2.** As the GM: `/monster`, then `/fight start`.",
