@@ -1,4 +1,4 @@
-"""A small imitation of Discord's gateway and REST API on 127.0.0.1, and the real bot as a process against it."""
+"""A small imitation of Discord on 127.0.0.1, and the real bot as a process against it. This half is the gateway."""
 
 import asyncio
 import itertools
@@ -6,76 +6,44 @@ import json
 import os
 import re
 import sys
-import time
-from collections import defaultdict, deque
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import aiohttp
 import discord
 from aiohttp import web
 
-BOT_USER = {"id": "900", "username": "Alarum", "discriminator": "0", "avatar": None, "bot": True}
-ALL_PERMISSIONS = discord.Permissions.all().value & ~discord.Permissions.administrator.flag
-TOKEN = "loopback.only.token"
+from tests import loopback_payloads as payloads
+from tests.loopback_rest import FORM, TOKEN, Rest
+
 ROOT = Path(__file__).parents[1]
+_COMMAND, _TAP, _AUTOCOMPLETE, _SUBMISSION = 2, 3, 4, 5
+
+
+def guild_id(index):
+    return (index + 1) << 23
 
 
 def channel_of(guild):
     return guild + 1
 
 
-def _json(body, status=200, **headers):
-    return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
+class Loopback(Rest):
+    """The bot is in the first `guilds` servers. A command in any other comes by a member's own install."""
 
-
-def _options(values):
-    types = {str: 3, int: 4, bool: 5}
-    return [{"name": name, "type": types[type(value)], "value": value} for name, value in values.items()]
-
-
-@dataclass
-class Call:
-    """Something that the bot sent: `way` is callback, followup, edit or channel."""
-
-    way: str
-    body: dict
-    at: float
-
-    @property
-    def data(self):
-        return self.body.get("data", self.body)
-
-    @property
-    def text(self):
-        embeds = self.data.get("embeds") or []
-        parts = [
-            part
-            for embed in embeds
-            for part in (embed.get("title"), embed.get("description"), embed.get("footer", {}).get("text"))
-        ]
-        return "\n".join(filter(None, [self.data.get("content"), *parts])).replace("**", "")
-
-    @property
-    def private(self):
-        return bool(self.data.get("flags", 0) & 64)
-
-
-class Loopback:
     def __init__(self, guilds):
-        self.guilds = [(index + 1) << 23 for index in range(guilds)]
-        self.calls = asyncio.Queue()
-        self.faults = defaultdict(deque)  # by way: the (status, code) of each next response
-        self.answers = {}
-        self.logins = self.resumes = 0
+        super().__init__()
+        self.guilds = [guild_id(index) for index in range(guilds)]
+        self.channels = {channel_of(guild): payloads.channel(guild, channel_of(guild)) for guild in self.guilds}
+        self.resumes = 0
         self.connected = asyncio.Event()
-        self._ids, self._sequence = itertools.count(1 << 60), itertools.count(1)
+        self._sequence = itertools.count(1)
+        self._forms = {}
 
     async def __aenter__(self):
         app = web.Application(client_max_size=2**25)
-        app.router.add_get("/ws", self._gateway)
-        app.router.add_route("*", "/api/{path:.*}", self._rest)
+        app.add_routes([*self.routes(), web.get("/ws", self._gateway), web.get("/api/gateway/bot", self._address)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -104,102 +72,101 @@ class Loopback:
                 self.connected.set()
         return socket
 
+    async def _address(self, request):
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        address = {"url": f"ws://127.0.0.1:{self.port}/ws", "shards": 1, "session_start_limit": limit}
+        return web.Response(body=json.dumps(address), headers={"Content-Type": "application/json"})
+
     async def _identify(self):
-        stubs = [{"id": str(guild), "unavailable": True} for guild in self.guilds]
         ready = {
-            "user": BOT_USER,
-            "guilds": stubs,
+            "user": payloads.BOT_USER,
+            "guilds": [{"id": str(guild), "unavailable": True} for guild in self.guilds],
             "session_id": "s",
             "shard": [0, 1],
-            "application": {"id": "900", "flags": 0},
+            "application": {"id": payloads.APPLICATION, "flags": 0},
+            "resume_gateway_url": f"ws://127.0.0.1:{self.port}/ws",
         }
-        await self._dispatch("READY", ready | {"resume_gateway_url": f"ws://127.0.0.1:{self.port}/ws"})
+        await self._dispatch("READY", ready)
         for guild in self.guilds:
-            everyone = {
-                "id": str(guild),
-                "name": "@everyone",
-                "permissions": str(ALL_PERMISSIONS),
-                "colors": {"primary_color": 0},
-            }
-            me = {"user": BOT_USER, "roles": [], "flags": 0}
-            data = {"id": str(guild), "name": "Server", "unavailable": False, "member_count": 1}
-            await self._dispatch(
-                "GUILD_CREATE", data | {"roles": [everyone], "members": [me], "channels": [self._channel(guild)]}
-            )
+            places = [place for place in self.channels.values() if place["guild_id"] == str(guild)]
+            channels = [place for place in places if "parent_id" not in place]
+            threads = [place for place in places if "parent_id" in place and int(place["id"]) not in self.shut_to_bot]
+            await self._dispatch("GUILD_CREATE", payloads.guild(guild, channels, threads))
         self.connected.set()
 
-    def _channel(self, guild):
-        return {"id": str(channel_of(guild)), "type": 0, "name": "table", "position": 0, "guild_id": str(guild)}
+    async def add_channel(self, guild=0, kind=payloads.TEXT, *, hidden=False, **denied):
+        """One that is `hidden` from the bot reaches it obfuscated, as if nobody could view it."""
+        channel, denied = next(self.ids), discord.Permissions(view_channel=hidden, **denied)
+        self.channels[channel] = payloads.channel(guild_id(guild), channel, kind, denied.value)
+        if hidden:
+            self.shut_to_bot.add(channel)
+        await self._dispatch("CHANNEL_CREATE", self.channels[channel])
+        return channel
 
-    async def _rest(self, request):
-        path = request.match_info["path"]
-        if path == "users/@me":
-            self.logins += 1
-            return _json(BOT_USER) if request.headers["Authorization"] == f"Bot {TOKEN}" else _json({"code": 0}, 401)
-        if path == "oauth2/applications/@me":
-            blank = dict.fromkeys(("name", "description", "verify_key"), "") | dict.fromkeys(
-                ("icon", "bot_public", "bot_require_code_grant")
-            )
-            return _json(blank | {"id": "900", "owner": BOT_USER})
-        if path == "gateway/bot":
-            limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-            return _json({"url": f"ws://127.0.0.1:{self.port}/ws", "shards": 1, "session_start_limit": limit})
-        if path.endswith("/commands"):
-            return _json([])
-        way = (
-            "callback"
-            if path.endswith("/callback")
-            else "edit"
-            if request.method == "PATCH"
-            else "followup"
-            if "webhooks" in path
-            else "channel"
-        )
-        if self.faults[way]:
-            status, code = self.faults[way].popleft()
-            return _json({"code": code, "message": "Injected", "retry_after": 0.05}, status, Via="1.1 loopback")
-        body = (
-            await request.json()
-            if request.content_type == "application/json"
-            else json.loads((await request.post())["payload_json"])
-        )
-        call, message = Call(way, body, time.perf_counter()), str(next(self._ids))
-        self.calls.put_nowait(call)
-        if way != "callback":
-            blank = dict.fromkeys(("attachments", "embeds"), ()) | dict.fromkeys(
-                ("edited_timestamp", "pinned", "tts", "mention_everyone")
-            )
-            return _json(blank | {"id": message, "channel_id": "1", "type": 0, "content": "", "author": BOT_USER})
-        interaction = path.split("/")[1]
-        if (answer := self.answers.pop(int(interaction), None)) and not answer.done():
-            answer.set_result(call)
-        return _json({"interaction": {"id": interaction, "type": 2, "response_message_id": message}})
+    async def add_thread(self, guild=0, parent=None, *, private=False):
+        """The bot is not told of a private thread, and a command there does not add it."""
+        thread, kind = next(self.ids), payloads.PRIVATE_THREAD if private else payloads.THREAD
+        self.channels[thread] = payloads.thread(guild_id(guild), thread, kind, parent or channel_of(guild_id(guild)))
+        if private:
+            self.shut_to_bot.add(thread)
+        else:
+            await self._dispatch("THREAD_CREATE", self.channels[thread])
+        return thread
 
-    async def send(self, command, /, *, guild=0, user=1, interaction=None, focused=None, **values):
-        """Deliver a command, or an autocomplete if an option is `focused`. Gives a future of its first answer."""
-        guild, interaction = self.guilds[guild], interaction or next(self._ids)
-        name, *subcommand = command.split()
-        options = [option | {"focused": option["name"] == focused} for option in _options(values)]
-        options = [{"name": subcommand[0], "type": 1, "options": options}] if subcommand else options
-        person = {"id": str(user), "username": f"member{user}", "discriminator": "0", "avatar": None}
-        answer = self.answers[interaction] = asyncio.get_running_loop().create_future()
-        await self._dispatch(
-            "INTERACTION_CREATE",
-            {
-                "id": str(interaction),
-                "application_id": "900",
-                "type": 4 if focused else 2,
-                "token": "interaction.secret",
-                "version": 1,
-                "guild_id": str(guild),
-                "channel": self._channel(guild),
-                "member": {"user": person, "roles": [], "flags": 0, "permissions": str(ALL_PERMISSIONS)},
-                "app_permissions": str(ALL_PERMISSIONS),
-                "attachment_size_limit": 10 * 2**20,
-                "data": {"id": "1", "name": name, "type": 1, "options": options},
-            },
-        )
+    async def _interact(self, kind, data, *, guild=0, channel=None, user=1, interaction=None, **more):
+        guild, interaction = guild_id(guild), interaction or next(self.ids)
+        channel = channel or channel_of(guild)
+        answer = self.first_answers[interaction] = asyncio.get_running_loop().create_future()
+        event = {
+            "id": str(interaction),
+            "application_id": payloads.APPLICATION,
+            "type": kind,
+            "token": f"interaction.secret.{interaction}",
+            "version": 1,
+            "guild_id": str(guild),
+            "channel": self.channels.get(channel) or payloads.channel(guild, channel),
+            "member": payloads.member(user),
+            "app_permissions": str(payloads.PERMISSIONS),
+            "authorizing_integration_owners": {"0": str(guild)} if guild in self.guilds else {"1": str(user)},
+            "attachment_size_limit": 10 * 2**20,
+            "data": data,
+        }
+        await self._dispatch("INTERACTION_CREATE", event | more)
         return answer
+
+    async def send(self, command, /, *, guild=0, channel=None, user=1, interaction=None, focused=None, **values):
+        """Deliver a command, or an autocomplete if an option is `focused`. Gives a future of its first answer."""
+        kind, data = _AUTOCOMPLETE if focused else _COMMAND, payloads.command(command, values, focused)
+        return await self._interact(kind, data, guild=guild, channel=channel, user=user, interaction=interaction)
+
+    async def _result(self, deliver, seconds=30, interaction=None):
+        """The first reply with something to say, whether or not the bot defers."""
+        interaction = interaction or next(self.ids)
+        self.replies[interaction] = asyncio.Queue()
+        await deliver(interaction=interaction)
+        async with asyncio.timeout(seconds):
+            while (call := await self.replies[interaction].get()).is_placeholder:
+                pass
+        del self.replies[interaction]
+        if call.body.get("type") == FORM:  # a phone shows what it first saw under a form's id
+            return self._forms.setdefault(call.data["custom_id"], call)
+        return call
+
+    async def play(self, command, /, *, seconds=30, interaction=None, **options):
+        return await self._result(partial(self.send, command, **options), seconds, interaction)
+
+    async def tap(self, call, label, *, seconds=30, **who):
+        [custom_id] = [custom_id for name, custom_id in call.buttons.items() if name.startswith(label)]
+        message = payloads.message(call.message, flags=64 * call.private)
+        data = {"custom_id": custom_id, "component_type": 2}
+        return await self._result(partial(self._interact, _TAP, data, message=message, **who), seconds)
+
+    async def submit(self, form, values, **who):
+        """Send a form as it was shown, apart from `values`."""
+        shown = {row["component"]["custom_id"]: row["component"].get("value", "") for row in form.data["components"]}
+        boxes = [{"type": 4, "custom_id": name, "value": value} for name, value in (shown | values).items()]
+        data = {"custom_id": form.data["custom_id"], "components": [{"type": 18, "component": box} for box in boxes]}
+        return await self._result(partial(self._interact, _SUBMISSION, data, **who))
 
     async def ask(self, command, /, **options):
         return await asyncio.wait_for(await self.send(command, **options), 20)

@@ -7,9 +7,9 @@ import discord
 import yarl
 from discord.gateway import DiscordWebSocket
 
-_, port, program = sys.argv
+_, port, program, *options = sys.argv
 discord.http.Route.BASE = f"http://127.0.0.1:{port}/api"
 discord.Asset.BASE = f"http://127.0.0.1:{port}/cdn"
 DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/ws")
-sys.argv[1:] = ["run"]
+sys.argv[1:] = ["run", *options]
 importlib.import_module("bot.process.cli" if program == "alarum" else program).main()

@@ -12,16 +12,17 @@ from contextlib import closing
 
 import pytest
 
-from rules.core.names import exactly
-from rules.model.creature import creature_name
-from rules.model.journal import Entry
 from storage.backups import check
-from storage.campaigns import load_table
-from storage.schema import connect, transaction
-from tests.loopback import TOKEN, Loopback, bot_environment
+from storage.schema import connect, open_migrated, transaction
+from tests.loopback import Loopback, bot_environment
+from tests.loopback_rest import TOKEN
 
 KILLS = int(os.environ.get("KILLS", "3"))
-FULL_HP = 9_999
+ATTACKS = int(os.environ.get("ATTACKS", "200"))
+FULL_HP = 1_000_000  # more than /monster allows, so that the longest run cannot kill it
+
+WALL = "kind = 'creature' AND id = 2"
+UNLIMITED = {"ALARUM_COMMANDS_PER_MINUTE": "1000000"}
 
 
 @pytest.fixture
@@ -32,20 +33,22 @@ async def discord_api():
 
 @pytest.fixture
 async def process(discord_api, tmp_path):
-    async with discord_api.bot(tmp_path, ALARUM_LOG_LEVEL="debug") as process:
-        await discord_api.ask("character create", name="Ada", kin="manling")
-        await discord_api.ask("monster", name="Wall", str=10, hp=FULL_HP)
+    async with discord_api.bot(tmp_path, ALARUM_LOG_LEVEL="debug", **UNLIMITED) as process:
+        await discord_api.play("character create", name="Ada", kin="manling")
+        await discord_api.play("monster", name="Wall", str=10, hp=1)
+        with closing(connect(tmp_path / "alarum.db")) as db:
+            db.execute(f"UPDATE records SET data = json_set(data, '$.hp', ?1, '$.base_hp', ?1) WHERE {WALL}", [FULL_HP])
         yield process
 
 
 def stored(folder):
     """The attacks in the journal by interaction, and the HP that the monster has left."""
     with closing(connect(folder / "alarum.db", read_only=True)) as db, transaction(db, "BEGIN"):
-        entries = {
-            key: Entry.model_validate_json(entry) for key, entry in db.execute("SELECT interaction, entry FROM journal")
-        }
-        attacks = {key: entry.rolls[0].total for key, entry in entries.items() if entry.action.startswith("Attack")}
-        return attacks, exactly("Wall", load_table(db, 1).creatures, creature_name).hp
+        attacks = db.execute(
+            "SELECT interaction, json_extract(entry, '$.rolls[0].total') FROM journal "
+            'WHERE instr(entry, \'"action":"Attack{\') ORDER BY number'
+        )
+        return dict(attacks), db.execute(f"SELECT json_extract(data, '$.hp') FROM records WHERE {WALL}").fetchone()[0]
 
 
 def damage_in(call):
@@ -64,10 +67,10 @@ async def test_after_sigkill_every_acknowledged_action_is_there_and_none_is_half
 
     async def keep_attacking():
         for key in ids:
-            acknowledged[key] = damage_in(await discord_api.ask("attack", interaction=key, **ATTACK))
+            acknowledged[key] = damage_in(await discord_api.play("attack", interaction=key, **ATTACK))
 
     for _ in range(KILLS):
-        async with discord_api.bot(tmp_path) as bot:
+        async with discord_api.bot(tmp_path, **UNLIMITED) as bot:
             await discord_api.ask("r", dice="d6")
             players = [asyncio.create_task(keep_attacking()) for _ in range(4)]
             await asyncio.sleep(rng.uniform(0.02, 0.12))
@@ -80,20 +83,21 @@ async def test_after_sigkill_every_acknowledged_action_is_there_and_none_is_half
         assert hp == FULL_HP - sum(attacks.values())
     assert acknowledged
     assert "sound" in check(tmp_path / "alarum.db")
+    print(f"{KILLS} kills: {len(acknowledged)} attacks answered, {len(attacks)} stored")
 
 
-async def test_200_simultaneous_attacks_add_up_and_a_repeated_one_acts_once(discord_api, process, tmp_path):
-    answers = [await discord_api.send("attack", interaction=key, **ATTACK) for key in range(1, 201)]
-    await discord_api.send("attack", interaction=1000, **ATTACK)
-    answers.append(await discord_api.send("attack", interaction=1000, **ATTACK))
+async def test_simultaneous_attacks_add_up_and_a_repeated_one_acts_once(discord_api, process, tmp_path):
+    for key in [*range(1, ATTACKS + 1), ATTACKS]:
+        await discord_api.send("attack", interaction=key, **ATTACK)
     told = []
-    async with asyncio.timeout(30):
-        while len(told) < 201:  # on a slow machine some are deferred, and told in a follow-up
+    async with asyncio.timeout(30 + ATTACKS / 20):
+        while len(told) < ATTACKS:  # those that wait long are deferred, and told in a follow-up
             if "Unarmed" in (call := await discord_api.calls.get()).text:
                 told.append(damage_in(call))
     await discord_api.ask("r", dice="d6")
     attacks, hp = stored(tmp_path)
-    assert (len(attacks), hp) == (201, FULL_HP - sum(told))
+    assert (len(attacks), hp) == (ATTACKS, FULL_HP - sum(told))
+    print(f"{ATTACKS} attacks: {sum(told)} damage told, {FULL_HP - hp} taken")
 
 
 async def test_a_committed_roll_is_told_once_whatever_discord_answers(discord_api, process, tmp_path):
@@ -123,9 +127,7 @@ async def test_a_committed_roll_is_told_once_whatever_discord_answers(discord_ap
 
 
 async def test_a_refused_attachment_is_sent_again_as_text(discord_api, process):
-    await discord_api.send("map set", layout="3x3")
-    while not (await discord_api.calls.get()).data.get("attachments"):  # deferred, if the worker is slow to start
-        pass
+    assert (await discord_api.play("map set", layout="3x3")).files
     discord_api.faults["callback"].append((403, 50013))
     assert "Wall on C2" in (await discord_api.ask("map show")).text
 
@@ -164,6 +166,17 @@ async def test_a_full_disk_changes_nothing_and_play_resumes_when_there_is_room(d
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     dealt = damage_in(await discord_api.ask("attack", **ATTACK))
     assert stored(tmp_path)[1] == FULL_HP - dealt
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux, to limit another process's files")
+async def test_an_erasure_that_a_full_disk_stops_says_so_and_can_be_run_again(discord_api, process, tmp_path):
+    await discord_api.play("macro save", name="zap", dice="d6 # a private thought")
+    asked = await discord_api.play("privacy forget")
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
+    assert "Use /privacy forget again" in (await discord_api.tap(asked, "Erase")).text
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    assert "is erased" in (await discord_api.tap(asked, "Erase")).text
+    assert not any(b"private thought" in file.read_bytes() for file in tmp_path.glob("alarum.db*"))
 
 
 async def alarum(folder, *command, **environment):
@@ -216,3 +229,28 @@ async def test_a_start_up_fault_is_one_sentence(discord_api, tmp_path, environme
     code, said = await alarum(tmp_path, *discord_api.command_line("alarum"), **environment)
     assert (code, said.startswith(sentence), said.count("\n")) == (1, True, 0), said
     assert discord_api.logins <= 1
+
+
+async def test_a_database_that_cannot_be_written_to_costs_no_login(discord_api, tmp_path):
+    open_migrated(tmp_path / "alarum.db").close()
+    with (tmp_path / "alarum.db").open("r+b") as file:
+        file.seek(18)
+        file.write(b"\x03")  # SQLite takes this to mean read-only, even for root, whom file modes do not stop
+    code, said = await alarum(tmp_path, *discord_api.command_line("alarum"))
+    assert (code, "cannot be opened for writing" in said, discord_api.logins) == (1, True, 0), said
+
+
+async def test_a_refused_command_sync_is_named(discord_api, tmp_path):
+    discord_api.faults["commands"].append((400, 30034))
+    code, said = await alarum(tmp_path, *discord_api.command_line("alarum"))
+    assert (code, said.splitlines()[-1]) == (1, "Discord refused the bot's commands (code 30034: Refused).")
+
+
+async def test_under_compose_a_bad_token_is_tried_once(discord_api, tmp_path):
+    command = discord_api.command_line("alarum", "--idle-on-fault")
+    environment = bot_environment(tmp_path, DISCORD_TOKEN="wrong")
+    process = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE)
+    said = await process.stderr.readline()
+    process.terminate()
+    assert said.endswith(b"Waiting to be stopped.\n")
+    assert (await process.wait(), discord_api.logins) == (1, 1)
