@@ -22,6 +22,7 @@ from rules.features.fights.board import board
 from rules.features.fights.waiting import fight_awaits
 from rules.games import GAMES
 from rules.mechanics.aftermath import settle
+from rules.mechanics.inline_rolls import check_inline, roll_inline
 from rules.mechanics.tokens import map_picture
 from rules.model.journal import Entry
 from rules.model.page import MapPicture, Page, Picture
@@ -66,8 +67,11 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
     context = Context(table, GAMES[table.campaign.ruleset], caller, dice)
     report, by_gm, action = context.report, context.is_gm and not caller.delegated, _checked(action)
     report.outcome.say = action.say or ""
+    check_inline(report.outcome.say, dict.fromkeys(context.game.stats, 1))
     with _offering_near_misses(action):
         context.run(action)
+    if action.say:
+        report.outcome.say_rolls += roll_inline(context, action.say, report.actor)
     settle(context)
     done = report.action or action
     _offer_end_of_turn(context, done)

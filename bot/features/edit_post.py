@@ -18,7 +18,7 @@ from rules.core import limits
 from rules.core.errors import FormField, FormNeeded, RuleError
 from rules.engine.seat import Seat
 from rules.engine.settings import foes_hidden
-from rules.features.story.speech import INLINE_ROLL, reworded
+from rules.features.story.speech import delete_words, reword
 from rules.model.journal import Entry
 from rules.model.outcome import Speech
 from rules.model.sight import Sight
@@ -55,7 +55,7 @@ async def edit_post(action: EditPost, interaction: Interaction) -> None:
                 action,
                 [FormField("text", "Keep any [[rolls]] as they are", speech.text, required=True, length=limits.SPEECH)],
             )
-        entry.outcome.speech = reworded(speech, action.text)
+        reword(entry.outcome, speech, action.text)
         rewrite_entry(db, campaign, entry)
         return SpeechParts(entry, Sight(veiled=foes_hidden(seat.table.campaign))), posts_of(db, campaign, entry.number)
 
@@ -64,13 +64,10 @@ async def edit_post(action: EditPost, interaction: Interaction) -> None:
 
 
 async def delete_post(interaction: Interaction, number: int) -> None:
-    """The words go. Any rolls stay, so that deleting is no way to hide one."""
 
     def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[SpeechParts, list[Posted]]:
         entry, speech = _own_post(seat, number, or_gm=True)
-        rolls = " ".join(found[0] for found in INLINE_ROLL.finditer(speech.text))
-        entry.outcome.speech = speech.model_copy(update={"text": rolls, "deleted": True})
-        entry.outcome.headline = f"{speech.name}'s post was deleted"
+        delete_words(entry.outcome, speech)
         rewrite_entry(db, campaign, entry)
         return SpeechParts(entry, Sight(veiled=foes_hidden(seat.table.campaign))), posts_of(db, campaign, number)
 

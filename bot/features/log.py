@@ -16,7 +16,7 @@ from bot.delivery.send import reply
 from bot.features.visibility import reader_for
 from bot.pipeline.dispatch import show_post
 from bot.render.message import Post, Upload
-from bot.render.outcomes import SECRET_ROLL, outcome_embed, outcome_lines, speech_text
+from bot.render.outcomes import SECRET_ROLL, outcome_embed, outcome_lines, speech_line, speech_text
 from bot.render.pages import markup_embed
 from bot.render.text import clip, escape, fit
 from bot.runtime.actions import ShowEntry, ShowLog
@@ -26,11 +26,11 @@ from bot.runtime.offload import read_in_worker, read_table_in_worker
 from rules.actions.campaign import Reveal
 from rules.core.action import Offer
 from rules.core.errors import RuleError
+from rules.core.markup import CUSTOM_EMOJI
 from rules.core.text import when, within
 from rules.engine.seat import Seat
 from rules.features.fights.waiting import wanted_of
 from rules.features.rolls.fairness import fairness_page
-from rules.features.story.speech import INLINE_ROLL
 from rules.model.outcome import Outcome
 from rules.model.sight import Sight
 from storage.history import Logged, Reader, d20_faces, last_entry_by, read_entries
@@ -52,7 +52,7 @@ def _summary(guild: int | None, logged: Logged, reader: Reader, detail: int) -> 
     number = f"[#{entry.number}]({link})" if logged.message else f"#{entry.number}"
     headline = escape(clip(outcome.headline, 100))
     first = f"{number} ~~{headline}~~ (undone)" if logged.undone else f"{number} **{headline}**"
-    lines = [escape(" ".join(INLINE_ROLL.sub(r"[\1]", outcome.speech.text).split()))] if outcome.speech else []
+    lines = [speech_line(outcome)] if outcome.speech else []
     lines += outcome_lines(outcome, sight)
     return "\n".join([f"{first} <t:{logged.at}:R>", *([fit(lines, detail)] if lines and not logged.undone else [])])
 
@@ -148,7 +148,7 @@ def _markdown(logged: Logged, reader: Reader) -> str:
 
 def _inert(markdown: str) -> str:
     """Markdown viewers, unlike Discord, run HTML."""
-    return markdown.replace("&", "&amp;").replace("\\<", "<").replace("<", "&lt;")
+    return CUSTOM_EMOJI.sub(r"\1", markdown).replace("&", "&amp;").replace("\\<", "<").replace("<", "&lt;")
 
 
 async def show_dice_fairness(interaction: Interaction, member: discord.User | None) -> None:

@@ -13,7 +13,7 @@ from bot.delivery.send import reply
 from bot.pipeline.dispatch import commit
 from bot.render.message import MESSAGE_LENGTH, Post, private_note
 from bot.render.outcomes import outcome_lines, speech_text
-from bot.render.text import COLOURS, escape, fit, split
+from bot.render.text import COLOURS, escape, fit, split_markup
 from bot.runtime.client import Interaction
 from bot.runtime.context import UNDELIVERED, await_or_defer, where_of
 from bot.runtime.state import state_of
@@ -68,7 +68,7 @@ class SpeechParts:
 
     async def posts(self, interaction: Interaction, *, webhook: bool) -> list[Post]:
         speech, rolls, title = self.speech, self.rolls(), escape(self.speech.name)
-        texts = split(speech_text(self.entry.outcome), MESSAGE_LENGTH if webhook else _EMBED_LENGTH)
+        texts = split_markup(speech_text(self.entry.outcome), MESSAGE_LENGTH if webhook else _EMBED_LENGTH)
         posts = [
             Post(content=text) if webhook else Post([discord.Embed(title=title, description=text)]) for text in texts
         ]

@@ -1,11 +1,13 @@
 """The one renderer of outcomes, for replies, the log and recaps."""
 
 import re
+from collections.abc import Sequence
 
 import discord
 
-from bot.render.text import COLOURS, clip, escape, escape_working, fit
-from rules.features.story.speech import INLINE_ROLL
+from bot.render.text import COLOURS, clip, escape, escape_spoken, escape_working, fit
+from rules.core.markup import SPOILER
+from rules.mechanics.inline_rolls import inline_rolls
 from rules.model.outcome import Changed, Event, Gained, Outcome, Rolled
 from rules.model.sight import Sight, as_seen
 
@@ -15,9 +17,11 @@ _ONE_DIE = re.compile(r"d\w+ \(-?[0-9]+\)")
 
 
 def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
-    lines = [f"*“{escape(' '.join(outcome.say.split()))}”*"] if outcome.say else []
+    seen = as_seen(outcome, sight)
+    lines = [f"*“{escape_spoken(_with_totals(outcome.say, outcome.say_rolls, '[{}]'))}”*"] if outcome.say else []
+    lines += map(_roll_line, seen.say_rolls)
     previous: Event | None = None
-    for event in as_seen(outcome, sight).events:
+    for event in seen.events:
         if isinstance(event, Changed):
             same = event.before == event.after
             change = escape(f"still {event.after}" if same else f"{event.what} {event.before} → {event.after}".strip())
@@ -34,7 +38,7 @@ def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
             else:
                 lines.append(f"**{escape(event.who)}** {gain}")
         else:
-            lines.append(escape(event.text))
+            lines.append(escape_spoken(event.text) if event.spoken else escape(event.text))
         previous = event
     return lines
 
@@ -50,14 +54,30 @@ def _about(event: Event | None) -> str | None:
 def _roll_line(roll: Rolled) -> str:
     speaks_for_itself = roll.working in ("", str(roll.total)) or _ONE_DIE.fullmatch(roll.working)
     working = escape_working(roll.working) + ("" if speaks_for_itself else f" = {roll.total}")
-    parts = [roll.label and f"**{escape(roll.label)}**", working, roll.against, roll.verdict and f"**{roll.verdict}**"]
-    return " ".join(filter(None, parts))
+    parts = [
+        roll.label and f"**{escape(roll.label) if roll.spoiler else escape_spoken(roll.label)}**",
+        working,
+        roll.against,
+        roll.verdict and f"**{roll.verdict}**",
+    ]
+    line = " ".join(filter(None, parts))
+    return f"{SPOILER}{line}{SPOILER}" if roll.spoiler else line
 
 
 def speech_text(outcome: Outcome) -> str:
     """A post in character, with each inline roll's total in its place. Its author's own formatting is kept."""
-    totals = (f"**[{event.total}]**" for event in outcome.events if isinstance(event, Rolled))
-    return INLINE_ROLL.sub(lambda found: next(totals, found[0]), outcome.speech.text if outcome.speech else "")
+    return _with_totals(outcome.speech.text if outcome.speech else "", outcome.rolls, "**[{}]**")
+
+
+def speech_line(outcome: Outcome) -> str:
+    """A post on one line of a list, with no formatting but its spoilers. `clip` and `fit` keep those hidden."""
+    return escape_spoken(_with_totals(outcome.speech.text if outcome.speech else "", outcome.rolls, "[{}]"))
+
+
+def _with_totals(text: str, rolls: Sequence[Rolled], form: str) -> str:
+    for found, roll in reversed(list(zip(inline_rolls(text, len(rolls)), rolls, strict=False))):
+        text = text[: found.start()] + form.format(roll.total) + text[found.end() :]
+    return text
 
 
 def outcome_embed(outcome: Outcome, sight: Sight, footer: str | None = None) -> discord.Embed:

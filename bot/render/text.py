@@ -6,20 +6,33 @@ from itertools import accumulate
 
 import discord
 
+from rules.core.markup import CUSTOM_EMOJI, SPOILER, Span, spans, spoilers
 from rules.core.text import when
 from rules.model.outcome import Tone
 
 COLOURS = {"plain": 0x5B7DB1, "good": 0x3F9A5C, "bad": 0xC8463D}
 _MARKUP = re.compile(
-    r"[\\*_~`|\[\]]|<(?=[@#:/a-z])|^[ \t]*(?:#(?=#* )|[>-]|[0-9]+\.(?= ))|(?<=https:)/|(?<=http:)/", re.MULTILINE
+    CUSTOM_EMOJI.pattern
+    + r"|[\\*_~`|\[\]]|<(?=[@#:/a-z])|^[ \t]*(?:#(?=#* )|[>-]|[0-9]+\.(?= ))|(?<=https:)/|(?<=http:)/",
+    re.MULTILINE,
 )
 _DROPPED = re.compile(r"\\~\\~(-?[0-9][-0-9→!]*)\\~\\~")
+_CLOSERS_LENGTH = len("||**__~~*_```")
 
 
 def escape(text: str) -> str:
-    """Show text exactly as it was typed: no formatting, no links, no mentions."""
-    escaped = _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
+    """Show text exactly as it was typed: no formatting, no links, no mentions. A custom emoji stays a picture."""
+    escaped = _MARKUP.sub(lambda found: found[0] if found[1] else f"{found[0][:-1]}\\{found[0][-1]}", text)
     return re.sub(r"@(?=everyone|here)", "@\u200b", escaped)
+
+
+def escape_spoken(text: str) -> str:
+    """Like `escape`, on one line, but spoilers stay hidden."""
+    text, parts, done = " ".join(text.split()), [], 0
+    for span in spoilers(text):
+        parts += [text[done : span.whole.start], text[span.inside.start : span.inside.stop]]
+        done = span.whole.stop
+    return SPOILER.join(map(escape, [*parts, text[done:]]))
 
 
 def escape_working(working: str) -> str:
@@ -28,7 +41,22 @@ def escape_working(working: str) -> str:
 
 
 def clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip("\\") + "…"
+    """The start of a text. A spoiler that is cut short is closed again."""
+    if len(text) <= length:
+        return text
+    hidden = spoilers(text)
+    cut = _clear_of_marks(text, length - 1 - (len(SPOILER) if hidden else 0), hidden)
+    return text[:cut].rstrip("\\") + "…" + "".join(span.closer for span in hidden if cut in span.inside)
+
+
+def _clear_of_marks(text: str, cut: int, marked: Sequence[Span]) -> int:
+    """Move a cut back until it halves no mark and no emoji, and leaves no pair of marks empty."""
+    unbroken = [range(*found.span()) for found in CUSTOM_EMOJI.finditer(text)]
+    for span in marked:
+        unbroken += [range(span.whole.start, span.inside.start + 1), range(span.inside.stop - 1, span.whole.stop)]
+    while cut > 1 and any(cut in piece[1:] for piece in unbroken):
+        cut -= 1
+    return max(cut, 0)
 
 
 def fit(lines: Sequence[str], length: int) -> str:
@@ -53,10 +81,29 @@ def split(text: str, length: int) -> list[str]:
     """Cut text into parts, at paragraphs, lines or words where that is possible."""
     parts = []
     while len(text) > length:
-        cut = next((at for gap in ("\n\n", "\n", " ") if (at := text.rfind(gap, length // 2, length)) > 0), length)
+        cut = _gap_before(text, 0, length)
         parts.append(text[:cut])
         text = text[cut:].lstrip()
     return [*parts, text]
+
+
+def split_markup(text: str, length: int) -> list[str]:
+    """Like `split`, but a spoiler, a style or code that runs across a cut is closed there and opened again."""
+    marked = spans(text, styles=True) if len(text) > length else []
+    parts, start, reopened = [], 0, ""
+    while len(reopened) + len(text) - start > length:
+        end = start + length - len(reopened) - (_CLOSERS_LENGTH if marked else 0)
+        cut = max(_clear_of_marks(text, _gap_before(text, start, end), marked), (start + end) // 2)
+        across = [span for span in marked if cut in span.inside]
+        parts.append(reopened + text[start:cut].rstrip() + "".join(span.closer for span in reversed(across)))
+        reopened = "".join(span.opener for span in across)
+        gap = "\n" if any(span.literal for span in across) else None  # code keeps its indentation
+        start = len(text) - len(text[cut:].removeprefix(" ").lstrip(gap))
+    return [*parts, reopened + text[start:]]
+
+
+def _gap_before(text: str, start: int, end: int) -> int:
+    return next((at for gap in ("\n\n", "\n", " ") if (at := text.rfind(gap, (start + end) // 2, end)) > 0), end)
 
 
 def notice_embed(text: str, tone: Tone = "plain") -> discord.Embed:

@@ -1,10 +1,12 @@
 """What happened, in a small vocabulary that both games share. All text is plain, never markup."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
+from rules.core import limits
 from rules.core.stored import Model, Verbatim
+from rules.dice.roller import Result
 
 Tone = Literal["plain", "good", "bad"]
 
@@ -22,6 +24,13 @@ class Rolled(Event):
     verdict: str = ""
     by_foe: bool = False
     against_foe: bool = False
+    spoiler: bool = False
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        verdict = "" if result.passed is None else "PASS" if result.passed else "FAIL"
+        label = result.label[: limits.NAME]
+        return cls(label=label, working=result.working, total=result.total, against=result.against, verdict=verdict)
 
 
 class Changed(Event):
@@ -39,6 +48,7 @@ class Gained(Event):
 
 class Noted(Event):
     text: str
+    spoken: bool = False  # it quotes a member, whose spoilers stay hidden
 
 
 class Speech(Model):
@@ -56,5 +66,10 @@ class Outcome(Model):
     events: list[Rolled | Changed | Gained | Noted] = Field(default_factory=list)
     brief: list[Rolled | Changed | Gained | Noted] = Field(default_factory=list)  # told in place of many events
     say: Verbatim[str] = ""
+    say_rolls: list[Rolled] = Field(default_factory=list)
     speech: Verbatim[Speech | None] = None
     audience: Literal["all", "roller", "gm"] = "all"  # "roller" leaves a public stub; "gm" leaves no trace
+
+    @property
+    def rolls(self) -> list[Rolled]:
+        return [event for event in self.events if isinstance(event, Rolled)]

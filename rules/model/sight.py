@@ -16,9 +16,10 @@ def as_seen(outcome: Outcome, sight: Sight) -> Outcome:
     shown = {"always": True, "numbers": not sight.veiled, "words": sight.veiled, "private": sight.private}
     told = outcome.events if sight.working else outcome.brief or outcome.events
     events = [event for event in told if shown[event.shown]]
-    return outcome.model_copy(
-        update={"brief": [], "events": [_veil(e) if sight.veiled and isinstance(e, Rolled) else e for e in events]}
-    )
+    if not sight.veiled:
+        return outcome.model_copy(update={"brief": [], "events": events})
+    events = [_veil(event) if isinstance(event, Rolled) else event for event in events]
+    return outcome.model_copy(update={"brief": [], "events": events, "say_rolls": list(map(_veil, outcome.say_rolls))})
 
 
 def _veil(roll: Rolled) -> Rolled:

@@ -181,7 +181,7 @@ def fix_attack(context: Context, action: FixAttack) -> None:
     context.report.note(f"Corrects #{entry.number}. Rolls that still apply are kept.")
     original = min(_take_back(context, entry, action), key=lambda each: each.number)
     context.roller.kept = [*original.rolls, *entry.rolls]
-    context.report.outcome.say = entry.outcome.say
+    context.report.outcome.say, context.report.outcome.say_rolls = entry.outcome.say, entry.outcome.say_rolls
     context.run(
         attack.but(target=action.target or attack.target, mode=action.mode or attack.mode, stamp=None, override=True)
     )

@@ -110,7 +110,7 @@ class _Run:
             headlines = play_by_orders(context, creature) or [f"{creature.name} waits"]
         self.played.append(context.mention(creature))
         report.close_watches()
-        title = Noted(text=f"▸ {'. '.join(headlines)}")
+        title = Noted(text=f"▸ {'. '.join(headlines)}", spoken=True)
         report.outcome.brief += [title, *filter(_is_news, report.outcome.events[start:])]
         report.outcome.events.insert(start, title)
         report.offers[offers:] = [offer for offer in report.offers[offers:] if isinstance(offer.action, Answer)]

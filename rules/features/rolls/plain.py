@@ -4,6 +4,7 @@ from rules.actions.rolls import AskForRoll, Check, Luck, RollAgain, RollDice, Sa
 from rules.core import limits
 from rules.core.action import Action
 from rules.core.errors import RuleError
+from rules.core.markup import spoilers
 from rules.core.text import listed, within
 from rules.core.wire import unpack
 from rules.dice import Roll
@@ -19,23 +20,14 @@ _LUCK = ("very bad", "bad", "bad", "mixed", "good", "very good")
 def dice_outcome(result: Roll, name: str = "") -> Outcome:
     totals = ", ".join(map(str, result.totals))
     verdicts = {each.passed for each in result.results}
-    headline = f"{result.comment[: limits.NAME * 2]}: {totals}" if result.comment else totals
+    fits_headline = len(result.comment) <= limits.NAME * 2 and not spoilers(result.comment)
+    headline = f"{result.comment}: {totals}" if result.comment and fits_headline else totals
     outcome = Outcome(headline=f"{name} rolls {headline}" if name else f"Rolled {headline}")
     if verdicts in ({True}, {False}):
         outcome.tone = "good" if True in verdicts else "bad"
-    for each in result.results:
-        verdict = "" if each.passed is None else "PASS" if each.passed else "FAIL"
-        outcome.events.append(
-            Rolled(
-                label=each.label[: limits.NAME],
-                working=each.working,
-                total=each.total,
-                against=each.against,
-                verdict=verdict,
-            )
-        )
-    if len(result.comment) > limits.NAME * 2:
-        outcome.events.append(Noted(text=result.comment))
+    outcome.events += map(Rolled.of, result.results)
+    if not fits_headline:
+        outcome.events.append(Noted(text=result.comment, spoken=True))
     outcome.events += [Noted(text=note) for note in result.notes]
     return outcome
 

@@ -1,22 +1,17 @@
 """Speaking in character, with rolls inside."""
 
-import re
-
 from rules.actions.rolls import Say
 from rules.core import limits
 from rules.core.action import Offer
 from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.markup import SPOILER, in_spoiler
 from rules.core.names import exactly
-from rules.core.text import clean_name, clean_text, within
-from rules.dice.exact import single_line
+from rules.core.text import clean_name, clean_text
 from rules.engine.context import Context
-from rules.features.rolls.plain import dice_outcome
+from rules.mechanics.inline_rolls import check_inline, inline_rolls, roll_inline
 from rules.mechanics.targets import reveal
 from rules.model.creature import Creature, creature_name
-from rules.model.outcome import Speech
-
-INLINE_ROLL = re.compile(r"\[\[(.+?)\]\](?!\])")
-_MOST_INLINE = 10
+from rules.model.outcome import Outcome, Speech
 
 
 def say(context: Context, action: Say) -> None:
@@ -30,17 +25,10 @@ def say(context: Context, action: Say) -> None:
             length=limits.SPEECH,
         )
         raise FormNeeded(f"Speak as {name}", action, [blank])
-    expressions = INLINE_ROLL.findall(action.text)
-    within(len(expressions), "The number of rolls in one post", 0, _MOST_INLINE)
-    stats = context.stats_of(speaker)
-    for expression in expressions:
-        single_line(expression, stats)
+    check_inline(action.text, context.stats_of(speaker))
     if speaker:
         reveal(context, speaker)
-    for expression in expressions:
-        result = context.roller.notation(expression, "inline", stats)
-        event = dice_outcome(result).events[0]
-        context.report.add(event.model_copy(update={"label": result.comment, "by_foe": bool(speaker and speaker.foe)}))
+    context.report.outcome.events += roll_inline(context, action.text, speaker)
     context.report.headline(f"{name} speaks")
     context.report.outcome.speech = Speech(name=name, text=action.text, portrait=speaker.portrait if speaker else "")
     context.report.action = action.but(text=None)  # the journal has it once, in the outcome, where edits go
@@ -65,11 +53,24 @@ def _speaker(context: Context, action: Say) -> tuple[Creature | None, str]:
     return speaker, speaker.name
 
 
-def reworded(speech: Speech, text: str) -> Speech:
-    """New words for a post. Its rolls stay, in the same order."""
-    text = clean_text(text, "a post", limits.SPEECH)
-    if INLINE_ROLL.findall(text) != INLINE_ROLL.findall(speech.text):
+def reword(outcome: Outcome, speech: Speech, text: str) -> None:
+    """New words for a post. Its rolls stay, in the same order, and are spoilers if their places now are."""
+    text, rolls = clean_text(text, "a post", limits.SPEECH), outcome.rolls
+    before, after = inline_rolls(speech.text, len(rolls)), inline_rolls(text, len(rolls))
+    if [each[1] for each in before] != [each[1] for each in after]:
         raise RuleError("An edit cannot add, drop or change a [[roll]]. Leave those just as they were.")
     if not text:
         raise RuleError("A post cannot be empty. To remove it, use Delete post.")
-    return speech.model_copy(update={"text": text})
+    for roll, found in zip(rolls, after, strict=False):
+        roll.spoiler = in_spoiler(text, found.start())
+    outcome.speech = speech.model_copy(update={"text": text})
+
+
+def delete_words(outcome: Outcome, speech: Speech) -> None:
+    """Any rolls stay, so that deleting is no way to hide one."""
+    kept = (
+        f"{SPOILER}{found[0]}{SPOILER}" if in_spoiler(speech.text, found.start()) else found[0]
+        for found in inline_rolls(speech.text, len(outcome.rolls))
+    )
+    outcome.speech = speech.model_copy(update={"text": " ".join(kept), "deleted": True})
+    outcome.headline = f"{speech.name}'s post was deleted"
