@@ -22,6 +22,7 @@ class MapPicture:
     rows: Sequence[str]
     tokens: Sequence[Token]
     last_move: Sequence[tuple[int, int]]
+    whole: bool = False  # not cropped to the action
     area: Sequence[tuple[int, int]] = ()  # what a power has just covered
 
 

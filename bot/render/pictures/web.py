@@ -5,7 +5,7 @@ import math
 from PIL import Image, ImageDraw
 
 from bot.render.message import Upload
-from bot.render.pictures.canvas import ALT_LENGTH, BLUE, GREEN, GREY, INK, PAPER, RED, font, png, shortened
+from bot.render.pictures.canvas import ALT_LENGTH, BLUE, GREEN, GREY, INK, PAPER, RED, drawable, font, png, shortened
 from bot.render.text import clip
 from rules.core.text import when
 from rules.model.page import WebPicture
@@ -26,7 +26,7 @@ def draw_web(picture: WebPicture) -> Upload:
         name: complex(_SIZE / 2 + 330 * math.cos(turn), height / 2 - 12 + (height / 2 - 70) * math.sin(turn))
         for name, turn in zip(names, turns, strict=True)
     }
-    shown = {name: shortened(name, _NAME_TEXT, 200) for name in names}
+    shown = {name: shortened(drawable(name), _NAME_TEXT, 200) for name in names}
     half_widths = {name: font(_NAME_TEXT).getlength(shown[name]) / 2 + 16 for name in names}
     image = Image.new("RGB", (_SIZE * _SMOOTHING, height * _SMOOTHING), PAPER)
     pen, labels = ImageDraw.Draw(image), []

@@ -1,5 +1,7 @@
 """Setting out a map and placing tokens on it."""
 
+from dataclasses import replace
+
 from rules.actions.combat import Act
 from rules.actions.fights import ClearMap, PlaceToken, SetMap, ShowMap
 from rules.core import limits
@@ -46,7 +48,7 @@ def set_map(context: Context, action: SetMap) -> None:
     fight = table.fight_in(battle_map.place)
     place_automatically(table, battle_map, displaced + (table.combatants(fight) if fight else at_hand(context)))
     context.report.headline(f"A map of {len(battle_map.rows[0])} × {len(battle_map.rows)} squares")
-    context.report.picture = map_picture(context, battle_map, public=True)
+    context.report.picture = replace(map_picture(context, battle_map, public=True), whole=True)
     context.report.action = action.but(layout=None)
 
 
@@ -73,7 +75,7 @@ def clear_map(context: Context, action: ClearMap) -> None:
 
 
 def show_map(context: Context, query: ShowMap) -> Page:
-    picture = map_picture(context, current_map(context), public=query.public)
+    picture = replace(map_picture(context, current_map(context), public=query.public), whole=True)
     return Page("The map", picture=picture, public=query.public)
 
 
