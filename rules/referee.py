@@ -87,6 +87,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
         rolls=report.rolls,
         d20s=report.d20s,
         outcome=report.finish(),
+        answers=report.answers,
         changes=[change for change, _ in changes],
     )
     if changes and (by_gm or entry.outcome.audience != "gm"):

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rules.model.journal import Entry
@@ -17,6 +17,8 @@ class Reader:
     is_gm: bool
     veiled: bool  # foes' numbers are kept from them
     places: Sequence[int]
+    characters: Collection[int] = ()  # their own, whose secret rolls they may see whoever made them
+    revealed: Collection[int] = ()  # entries that are secret no longer
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,9 @@ class GameMaster(Cog):
         await dispatch(interaction, FixAttack(entry=entry, target=target, mode=mode))
 
     @command(gm, description="Reveal a secret foe or a secret roll.")
-    @app_commands.describe(who="A secret foe, and its group", entry="A secret roll's number")
+    @app_commands.describe(
+        who="A secret foe, and its group", entry="The number of a secret roll, or of the request for it"
+    )
     async def reveal(self, interaction: Interaction, who: SecretFoe = None, entry: int | None = None) -> None:
         await dispatch(interaction, Reveal(who=who, entry=entry))
 

@@ -21,7 +21,11 @@ class Relations(Cog):
 
     @command(relation, name="set", description="Record how one character, NPC or gang sees another.")
     @app_commands.describe(
-        who="Whose view it is", towards="Of whom", level="What they are to them", kind="What a new name is"
+        who="Whose view it is",
+        towards="Of whom",
+        level="What they are to them",
+        kind="What a new name is",
+        secret="Only the GM, and the player whose view it is, will know",
     )
     async def set_level(
         self,
@@ -31,10 +35,10 @@ class Relations(Cog):
         level: Level,
         reason: str = "",
         kind: Literal["gang", "npc"] | None = None,
+        secret: bool = False,
     ) -> None:
-        await dispatch(
-            interaction, SetRelation(who=who, towards=towards, level=level, reason=reason, who_is=kind, towards_is=kind)
-        )
+        action = SetRelation(who=who, towards=towards, level=level, reason=reason, secret=secret)
+        await dispatch(interaction, action.but(who_is=kind, towards_is=kind))
 
     @command(relation, description="Show someone's standing, its history, and the web.")
     @app_commands.describe(who="Whose, if not yours")

@@ -61,7 +61,7 @@ class Shops(Cog):
         interaction: Interaction,
         shop: ShopName,
         item: CatalogueItem = None,
-        quantity: int = 1,
+        quantity: int | None = None,
         price: str | None = None,
         prices: int | None = None,
         is_open: bool | None = None,

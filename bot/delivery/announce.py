@@ -13,7 +13,7 @@ import discord
 from bot.delivery.send import reply, send_to
 from bot.delivery.unattended import automatic_post, working_offer
 from bot.render.message import MESSAGE_LENGTH, Post, Upload, notice_post, private_note
-from bot.render.outcomes import SECRET_ROLL, outcome_embed
+from bot.render.outcomes import LAST_SECRET_ROLL, SECRET_ROLL, outcome_embed
 from bot.render.pages import BOARD_LENGTH, page_embed
 from bot.render.text import clip
 from bot.runtime.actions import ShowEntry
@@ -21,6 +21,7 @@ from bot.runtime.client import Interaction
 from bot.runtime.context import UNDELIVERED, on_private_screen, read_table
 from bot.runtime.offload import in_worker
 from bot.runtime.state import state_of
+from rules.actions.rolls import ShowAnswers
 from rules.core.action import Offer
 from rules.features.creatures.characters import UPLOADED
 from rules.model.outcome import Outcome
@@ -137,7 +138,12 @@ async def _posts(interaction: Interaction, played: Played) -> _Audiences:
     if outcome.audience == "gm":
         return _Audiences(await illustrated(interaction, for_caller(played.offers), picture), private_first=True)
     if outcome.audience == "roller":
-        stub = Post([outcome_embed(SECRET_ROLL, Sight(), footer)], [Offer("View", ShowEntry(entry=entry.number))])
+        results = [offer for offer in played.offers if isinstance(offer.action, ShowAnswers)]
+        stub = Post(
+            [outcome_embed(LAST_SECRET_ROLL if results else SECRET_ROLL, Sight(), footer)],
+            [Offer("View", ShowEntry(entry=entry.number)), *results],
+            pings=played.pings,
+        )
         return _Audiences(for_caller(played.offers), stub, private_first=True)
     if played.discreet:
         private = for_caller([offer for offer in played.offers if offer.discreet])

@@ -42,7 +42,9 @@ _PAGE_DETAIL, _RECAP_DETAIL = 260, 130
 def _as_seen(logged: Logged, reader: Reader) -> tuple[Outcome, Sight]:
     entry = logged.entry
     insider = reader.is_gm or entry.user == reader.user
-    outcome = entry.outcome if insider or entry.outcome.audience == "all" else SECRET_ROLL
+    theirs = any(creature in reader.characters for creature in entry.creatures)
+    secret = entry.outcome.audience != "all" and entry.number not in reader.revealed
+    outcome = SECRET_ROLL if secret and not (insider or theirs) else entry.outcome
     return outcome, Sight(veiled=reader.veiled, private=insider)
 
 
@@ -88,7 +90,8 @@ async def show_entry(query: ShowEntry, interaction: Interaction) -> None:
         embed = outcome_embed(outcome, replace(sight, working=True), f"#{number}{' · undone' if logged.undone else ''}")
         if outcome.speech:
             embed.description = clip(f"{speech_text(outcome)}\n{embed.description or ''}", 4_096)
-        offers = when(seat.is_gm and outcome.audience == "roller", Offer("Reveal", Reveal(entry=number)))
+        still_secret = outcome.audience == "roller" and not (logged.undone or number in reader.revealed)
+        offers = when(seat.is_gm and still_secret, Offer("Reveal", Reveal(entry=number)))
         return Post([embed], offers, private=True)
 
     await reply(interaction, await read_table(interaction, job))

@@ -1,29 +1,43 @@
 """Which of a campaign's channels and threads a member can read."""
 
 import asyncio
+from dataclasses import replace
 
 import discord
 
 from bot.delivery.access import is_hidden_from_bot
 from bot.runtime.client import Interaction
 from bot.runtime.context import UNDELIVERED, await_or_defer, read_table, require_server
+from rules.engine.seat import Seat
 from rules.engine.settings import foes_hidden
 from storage.history import Reader, places_of
 
 
 async def reader_for(interaction: Interaction) -> Reader:
     require_server(interaction)
-    campaign, is_gm, hidden, places = await read_table(
-        interaction,
-        lambda db, campaign, seat: (campaign, seat.is_gm, foes_hidden(seat.table.campaign), places_of(db, campaign)),
+    reader, places = await read_table(
+        interaction, lambda db, campaign, seat: (_reader_at(campaign, seat), places_of(db, campaign))
     )
-    checks = asyncio.gather(*(_can_read(interaction, *place, is_gm=is_gm) for place in places))
+    checks = asyncio.gather(*(_can_read(interaction, *place, is_gm=reader.is_gm) for place in places))
     readable = [
         place
         for (place, _, _), allowed in zip(places, await await_or_defer(interaction, checks), strict=True)
         if allowed
     ]
-    return Reader(campaign, interaction.user.id, is_gm, hidden and not is_gm, readable)
+    return replace(reader, places=readable)
+
+
+def _reader_at(campaign: int, seat: Seat) -> Reader:
+    table, user = seat.table, seat.caller.user
+    return Reader(
+        campaign,
+        user,
+        seat.is_gm,
+        veiled=foes_hidden(table.campaign) and not seat.is_gm,
+        places=[],
+        characters={character.id for character in table.characters(user)},
+        revealed={mark.id for mark in table.reveal_marks},
+    )
 
 
 async def _can_read(interaction: Interaction, place: int, parent: int | None, private: bool, *, is_gm: bool) -> bool:

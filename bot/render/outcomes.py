@@ -12,6 +12,7 @@ from rules.model.outcome import Changed, Event, Gained, Outcome, Rolled
 from rules.model.sight import Sight, as_seen
 
 SECRET_ROLL = Outcome(headline="A secret roll")
+LAST_SECRET_ROLL = Outcome(headline="A secret roll, and everyone has answered")
 _LENGTH = 3_000  # leaves room in the message for a board
 _ONE_DIE = re.compile(r"d\w+ \(-?[0-9]+\)")
 

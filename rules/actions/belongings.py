@@ -88,7 +88,7 @@ class Stock(Action, wire="Stock"):
     right = Right.TABLE
     shop: Name
     item: Words | None = None
-    quantity: Annotated[int, between(0, limits.QUANTITY)] = 1
+    quantity: Annotated[int, between(0, limits.QUANTITY)] | None = 1  # None keeps the stock, or starts it at one
     price: Words | None = None
     prices: Annotated[int, between(1, 1000)] | None = None
     open: bool | None = None

@@ -136,6 +136,7 @@ class SetRelation(Action, wire="SetRelation"):
     reason: Words = ""
     who_is: Literal["gang", "npc"] | None = None
     towards_is: Literal["gang", "npc"] | None = None
+    secret: bool = False
 
 
 class ShowRelations(Query, wire="ShowRelations"):

@@ -48,6 +48,16 @@ class AskForRoll(Action, wire="AskForRoll"):
     secret: bool = False
 
 
+class RollForTheRest(Action, wire="RollForTheRest"):
+    right = Right.TABLE
+
+    request: int
+
+
+class ShowAnswers(Query, wire="ShowAnswers"):
+    request: int
+
+
 class Say(Action, wire="Say"):
     text: Annotated[str, at_most(limits.SPEECH)] | None = None
 

@@ -7,7 +7,7 @@ from rules.core.action import Action, Offer, Query
 from rules.engine.ruleset import Ruleset
 from rules.model.creature import Creature
 from rules.model.grid import Square
-from rules.model.journal import Throw
+from rules.model.journal import AskedRoll, Throw
 from rules.model.outcome import Changed, Gained, Noted, Outcome, Rolled, Tone
 from rules.model.page import Picture
 from rules.model.records import Fight
@@ -33,6 +33,7 @@ class Report:
     outcome: Outcome = field(default_factory=Outcome)
     rolls: list[Throw] = field(default_factory=list)
     d20s: list[int] = field(default_factory=list)
+    answers: list[AskedRoll] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)
     pings: list[int] = field(default_factory=list)
     picture: Picture | None = None

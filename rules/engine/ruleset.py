@@ -77,6 +77,8 @@ class Ruleset:
 
     check_save_options: Callable[[Context, int | None, str | None], object] = lambda context, dc, mode: None
 
+    tells_checks_from_saves: bool = False
+
     # Turns
     modes: tuple[str, str]  # the better one first
     costs: Sequence[Cost]  # what a turn counts

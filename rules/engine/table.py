@@ -6,7 +6,19 @@ from rules.engine.repository import R, Repository, Row, Snapshot, Source
 from rules.engine.settings import WHO_PLAYS_FOES
 from rules.model.creature import Creature
 from rules.model.journal import Change
-from rules.model.records import BattleMap, Campaign, Catalogue, Fight, Member, Party, Relation, Request, Store, UndoMark
+from rules.model.records import (
+    BattleMap,
+    Campaign,
+    Catalogue,
+    Fight,
+    Member,
+    Party,
+    Relation,
+    Request,
+    RevealMark,
+    Store,
+    UndoMark,
+)
 
 
 class Table:
@@ -25,6 +37,7 @@ class Table:
         self.relations = self._repository("relation", Relation)
         self.maps = self._repository("map", BattleMap)
         self.undo_marks = self._repository("strike", UndoMark)
+        self.reveal_marks = self._repository("reveal", RevealMark)
 
     def _repository(self, kind: str, model: type[R]) -> Repository[R]:
         repository = self.repositories[kind] = Repository(self.source, kind, model)

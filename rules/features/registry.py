@@ -68,13 +68,24 @@ from rules.actions.fights import (
     TurnMenu,
     TurnScreen,
 )
-from rules.actions.rolls import AskForRoll, AttackOdds, DiceOdds, RollAgain, RollDice, SaveOdds, Say
+from rules.actions.rolls import (
+    AskForRoll,
+    AttackOdds,
+    DiceOdds,
+    RollAgain,
+    RollDice,
+    RollForTheRest,
+    SaveOdds,
+    Say,
+    ShowAnswers,
+)
 from rules.core.action import Action
 from rules.engine.ruleset import Rule, View, handles
 from rules.features.campaign.answers import answer, withdraw_request
 from rules.features.campaign.management import change_setting, forget, set_gm, show_settings
+from rules.features.campaign.revealing import reveal_secret
 from rules.features.campaign.transfer import import_character, review_character
-from rules.features.campaign.undo import ask_undo, fix_attack, reveal_secret, undo
+from rules.features.campaign.undo import ask_undo, fix_attack, undo
 from rules.features.creatures.characters import edit_character, list_characters, retire, switch_character
 from rules.features.creatures.corrections import damage, heal, set_condition, set_field
 from rules.features.creatures.foes import make_monster, remove_monster, reroll_monster
@@ -98,8 +109,9 @@ from rules.features.items.catalogue import add_item, edit_item, import_items
 from rules.features.items.handling import drop, equip, give, set_chest, stash, take, trade
 from rules.features.items.listing import list_items
 from rules.features.items.using import hazard, use
+from rules.features.rolls.asked import ask_for_roll, roll_for_the_rest, show_answers
 from rules.features.rolls.odds import attack_odds, dice_odds, save_odds
-from rules.features.rolls.plain import ask_for_roll, roll_again, roll_dice
+from rules.features.rolls.plain import roll_again, roll_dice
 from rules.features.rulebook.lookup import show_rule
 from rules.features.story.relations import set_relation, show_relations
 from rules.features.story.speech import say
@@ -144,6 +156,7 @@ SHARED_RULES: dict[type[Action], Rule[Any]] = dict(
         handles(Reveal, reveal_secret),
         handles(RollAgain, roll_again),
         handles(RollDice, roll_dice),
+        handles(RollForTheRest, roll_for_the_rest),
         handles(Say, say),
         handles(SetChest, set_chest),
         handles(SetCondition, set_condition),
@@ -169,6 +182,7 @@ SHARED_VIEWS: dict[type[Action], View[Any]] = dict(
         handles(ListCharacters, list_characters),
         handles(ListItems, list_items),
         handles(SaveOdds, save_odds),
+        handles(ShowAnswers, show_answers),
         handles(ShowFight, show_fight),
         handles(ShowMap, show_map),
         handles(ShowOrders, show_orders),

@@ -11,7 +11,8 @@ from rules.engine.context import Context
 from rules.engine.seat import NEW_CHARACTER
 from rules.engine.table import Table
 from rules.mechanics.bags import drop_loot, spill
-from rules.mechanics.requests import ask, choice, excuse
+from rules.mechanics.lapsing import close_lapsed_requests
+from rules.mechanics.requests import ask, choice
 from rules.mechanics.tokens import place_newcomers
 from rules.mechanics.turns import advance, close_fight, join, leave
 from rules.model.conditions import CAPTIVE
@@ -36,6 +37,7 @@ def settle(context: Context) -> None:
             context.set_hp(creature, creature.max_hp)
         del creature.effects[: -limits.EFFECTS]
         spill(context, creature)
+    close_lapsed_requests(context)
 
 
 def settle_fights(context: Context, fights: Iterable[Fight]) -> None:
@@ -87,10 +89,10 @@ def _touched_fights(table: Table) -> list[Fight]:
 
 def _clear_away(context: Context, creature: Creature) -> None:
     leave(context, creature)
-    excuse(context.table, creature)
+
     if battle_map := context.table.map_of(creature):
         del battle_map.tokens[creature.id]
-    if creature.status == "dead" and creature.kind != "character" and not creature.secret:
+    if creature.status == "dead" and not creature.secret:
         drop_loot(context, creature)
     if creature.status == "dead" and creature.kind == "character" and NEW_CHARACTER not in context.report.offers:
         context.report.offers.append(NEW_CHARACTER)
@@ -143,4 +145,4 @@ def offer_spoils(context: Context) -> None:
         context.report.offer(f"Take {item.label()}", Take(item=item.name))
     if len(loot) > _LOOT_BUTTONS:
         context.report.offer("See the loot", ListItems(who="ground"))
-    context.report.offer("Rest", Rest())
+    context.report.offer("Rest", Rest(offered=context.table.number))

@@ -42,6 +42,6 @@ def roll_inline(context: Context, text: str, speaker: Creature | None) -> list[R
     for each in inline_rolls(text):
         roll = context.roller.notation(each[1], "inline", context.stats_of(speaker))
         by_foe, spoiler = bool(speaker and speaker.foe), in_spoiler(text, each.start())
-        update = {"label": roll.comment, "by_foe": by_foe, "spoiler": spoiler}
+        update = {"label": roll.comment, "by_foe": by_foe, "against_foe": by_foe, "spoiler": spoiler}
         events.append(Rolled.of(roll.results[0]).model_copy(update=update))
     return events

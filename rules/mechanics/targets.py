@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rules.actions.combat import Attack
 from rules.actions.fights import JoinFight
+from rules.actions.rolls import Save
 from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.core.names import pick
@@ -99,7 +100,8 @@ class Edge:
 def declared_edge(context: Context, mode: str | None) -> Edge:
     better, worse = context.game.modes
     chosen = pick(mode, (better, worse, "normal"), f"{context.game.title} has no mode {{}}.") if mode else None
-    return Edge(when(chosen == better, "declared"), when(chosen == worse, "declared"))
+    reason = "as asked" if context.caller.delegated and isinstance(context.action, Save) else "declared"
+    return Edge(when(chosen == better, reason), when(chosen == worse, reason))
 
 
 def action_edge(context: Context, actor: Creature, mode: str | None) -> Edge:

@@ -71,6 +71,7 @@ class Creature(Record):
     ko_failures: int = 0
     injury: int = 0  # percent off the maximum HP
     fed: Verbatim[list[str]] = Field(default_factory=list)  # food or drink, if had since the last long rest
+    rested: int = 0  # the entry of its last long rest
     holding: int | None = None
     turn: Turn | None = None
     orders: Orders | None = None
@@ -128,7 +129,7 @@ class Creature(Record):
         self.lost = {key: lost for key, lost in (self.lost | {stat: self.scores[stat] - score}).items() if lost}
 
     def score(self, stat: str) -> int:
-        return self.current(stat) + self.modifier(stat)
+        return max(0, self.current(stat) + self.modifier(stat))
 
     @property
     def max_hp(self) -> int:

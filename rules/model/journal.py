@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, JsonValue
 
 from rules.core.stored import Model
-from rules.model.outcome import Outcome
+from rules.model.outcome import Outcome, Rolled
 
 
 class Throw(Model):
@@ -32,6 +32,15 @@ class Change(Model):
     undo: list[Step]
 
 
+class AskedRoll(Model):
+    """One answer to a request for rolls. The roll is labelled with its creature's name."""
+
+    request: int
+    creature: int
+    roll: Rolled
+    secret: bool = False
+
+
 class Entry(Model):
     number: int
     user: int
@@ -43,6 +52,7 @@ class Entry(Model):
     rolls: list[Throw] = Field(default_factory=list)
     d20s: list[int] = Field(default_factory=list)
     outcome: Outcome
+    answers: list[AskedRoll] = Field(default_factory=list)
     changes: list[Change] = Field(default_factory=list)
     sealed: bool = False  # what would undo it was erased along with a member's data
 

@@ -59,6 +59,7 @@ class Request(Record):
     for_gm: bool = False
     each: bool = False  # every choice is to be taken once, instead of one in all
     taken: list[int] = Field(default_factory=list)
+    fight: int | None = None  # the one that it lapses with
 
 
 class Store(Record):
@@ -87,6 +88,8 @@ class Shift(Model):
     entry: int
     level: Verbatim[str]
     reason: str = ""
+    secret: bool = False  # known only to the GM, and to the player whose character's view it is
+    thread: int | None = None  # the private thread that it was set in, where it is known too
 
 
 class Relation(Record):
@@ -108,3 +111,7 @@ class UndoMark(Record):
     """Marks the entry with this id as undone. Being a record, the mark can be undone in its turn."""
 
     by: int
+
+
+class RevealMark(Record):
+    """Marks the secret rolls of the entry with this id as open to everyone."""

@@ -22,7 +22,19 @@ from rules.model.creature import Creature
 from rules.model.effect import Effect
 from rules.model.grid import WALL, Grid, read_layout
 from rules.model.item import Item
-from rules.model.records import BattleMap, Campaign, Catalogue, Fight, Member, Party, Relation, Request, Store, UndoMark
+from rules.model.records import (
+    BattleMap,
+    Campaign,
+    Catalogue,
+    Fight,
+    Member,
+    Party,
+    Relation,
+    Request,
+    RevealMark,
+    Store,
+    UndoMark,
+)
 
 _LONGEST_LIST = 3_000  # more than a path through every square of the largest map
 _HOARD = 1_000 * limits.QUANTITY  # coin, stacks and XP have a limit on each gift, and none on the sum
@@ -200,6 +212,7 @@ _COUNTS: dict[type[Record], int] = {
     Relation: limits.PARTIES**2,
     Request: 2 * limits.OPEN_REQUESTS,  # an undo can bring back one that had made room for another
     Store: 2 * limits.STORES + 1,
+    RevealMark: limits.QUANTITY,
     UndoMark: limits.QUANTITY,
 }
 

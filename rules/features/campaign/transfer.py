@@ -22,6 +22,7 @@ _PAGE_LENGTH = 1_800  # still fits an embed if every character has to be escaped
 def portable(creature: Creature, *, with_notes: bool) -> Creature:
     """A character as it leaves its campaign, with nothing that points back into it."""
     copy = creature.model_copy(update={"id": 0, "owner": None, "place": 0, "turn": None, "holding": None}, deep=True)
+    copy.rested, copy.declared, copy.orders = 0, None, None
     copy.effects = [effect for effect in copy.effects if effect.taunter is None]
     for item in copy.items:
         item.note = item.note if with_notes else ""

@@ -1,8 +1,8 @@
 """Taking entries back. An undo is a new entry, so it can be taken back as well."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
-from rules.actions.campaign import AskUndo, FixAttack, Reveal, Undo
+from rules.actions.campaign import AskUndo, FixAttack, Undo
 from rules.actions.combat import Attack
 from rules.core import limits
 from rules.core.action import Action, Offer
@@ -14,10 +14,7 @@ from rules.engine.integrity import problems
 from rules.engine.seat import Seat
 from rules.engine.table import Table
 from rules.features.campaign.rewind import Rewind, stored_entry
-from rules.features.creatures.foes import group_of
 from rules.mechanics.requests import ask, choice, request_offers
-from rules.mechanics.targets import reveal
-from rules.model.creature import names_of
 from rules.model.journal import Entry
 from rules.model.outcome import Changed
 
@@ -70,8 +67,11 @@ def _take_back(context: Context, entry: Entry, action: Undo | FixAttack) -> list
         raise RuleError(
             f"Too much has changed since: {problem}. Put it right with /gm set, /fight add or /fight remove."
         )
-    _close_requests_to_undo(table, {each.number for each in rewind.entries})
+
     _report(context, before.table, rewind.entries)
+    for each in later:
+        if each.outcome.audience != "gm":
+            context.report.note(f"Also undone: {_title(context, each)}")
     return rewind.entries
 
 
@@ -96,14 +96,6 @@ def _require_confirmation(seat: Seat, entry: Entry, later: Sequence[Entry], acti
     if newest > action.through:
         confirm = Offer(f"Rewind all {len(later) + 1}", action.but(entry=entry.number, through=newest), "danger")
         raise Question("\n".join(_in_the_way(seat, entry, later)), [confirm])
-
-
-def _close_requests_to_undo(table: Table, undone: Collection[int]) -> None:
-    for request in table.requests:
-        packed = request.choices[0].action
-        asked = unpack(packed) if packed else None
-        if isinstance(asked, Undo) and asked.entry in undone:
-            table.requests.remove(request)
 
 
 def _report(context: Context, before: Table, entries: Sequence[Entry]) -> None:
@@ -146,9 +138,7 @@ def undo(context: Context, action: Undo) -> None:
     entry = stored_entry(context, number)
     if entry.outcome.speech and not entry.changes:
         raise RuleError(f"#{number} is a post. Hold or right-click it, choose Apps, then Edit post or Delete post.")
-    for later in _take_back(context, entry, action)[:-1]:
-        if later.outcome.audience != "gm":
-            context.report.note(f"Also undone: {_title(context, later)}")
+    _take_back(context, entry, action)
     context.report.headline(f"Undone: {_title(context, entry)}")
     if isinstance(unpack(entry.action), Undo):
         restored = [f"#{c.id}" for c in entry.changes if c.kind == "strike" and not context.table.undo_marks.get(c.id)]
@@ -179,27 +169,9 @@ def fix_attack(context: Context, action: FixAttack) -> None:
     if action.target is action.mode is None:
         raise RuleError("Give the right target, the right mode, or both.")
     context.report.note(f"Corrects #{entry.number}. Rolls that still apply are kept.")
-    original = min(_take_back(context, entry, action), key=lambda each: each.number)
-    context.roller.kept = [*original.rolls, *entry.rolls]
+    undone = sorted(_take_back(context, entry, action), key=lambda each: each.number)
+    context.roller.kept = [throw for each in undone if each.number <= entry.number for throw in each.rolls]
     context.report.outcome.say, context.report.outcome.say_rolls = entry.outcome.say, entry.outcome.say_rolls
     context.run(
         attack.but(target=action.target or attack.target, mode=action.mode or attack.mode, stamp=None, override=True)
     )
-
-
-def reveal_secret(context: Context, action: Reveal) -> None:
-    if action.who is not None:
-        group = [creature for creature in group_of(context, context.find(action.who)) if creature.secret]
-        if not group:
-            raise RuleError("That creature is no secret.")
-        for creature in group:
-            reveal(context, creature)
-        context.report.headline(f"Revealed: {names_of(group)}", "bad")
-        return
-    if action.entry is None:
-        raise RuleError("Name a secret foe in who, or give the entry number of a secret roll.")
-    entry = stored_entry(context, action.entry)
-    if entry.outcome.audience != "roller":
-        raise RuleError(f"#{entry.number} is not a secret roll.")
-    context.report.outcome = entry.outcome.model_copy(update={"audience": "all"})
-    context.report.note(f"Revealed from #{entry.number}.")

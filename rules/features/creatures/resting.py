@@ -8,6 +8,7 @@ from rules.core.names import fold
 from rules.core.text import listed
 from rules.engine.context import Context
 from rules.engine.seat import PARTY
+from rules.mechanics.lapsing import has_rested
 from rules.mechanics.requests import ask, choice
 from rules.model.creature import Creature, names_of
 
@@ -17,7 +18,7 @@ def request_long_rest(context: Context, action: Rest, resting: Sequence[Creature
     if context.caller.delegated or context.runs_table:
         return False
     context.report.headline(f"{names_of(resting)} would like a long rest")
-    wanted = Rest(kind="long", who=resting[0].ref if len(resting) == 1 else PARTY)
+    wanted = Rest(kind="long", who=resting[0].ref if len(resting) == 1 else PARTY, offered=context.table.number)
     choices = [choice("Approve", wanted), choice("Not now")]
     if len(resting) == 1 and len(context.table.characters()) > 1:
         choices.insert(1, choice("Approve for the party", wanted.but(who=PARTY)))
@@ -37,4 +38,6 @@ def resters(context: Context, action: Rest) -> list[Creature]:
         resting = [context.actor()]
     if fighting := [creature.name for creature in resting if creature.turn]:
         raise RuleError(f"There is no resting in a fight: {listed(fighting)}. /fight end comes first.")
-    return resting
+    if all(has_rested(creature, action) for creature in resting):
+        raise RuleError(f"That rest has been had already, by {names_of(resting)}. /rest takes another.")
+    return [creature for creature in resting if not has_rested(creature, action)]

@@ -11,6 +11,7 @@ from rules.core.text import counted, listed, quoted, when
 from rules.engine.context import Context
 from rules.engine.seat import PARTY, Seat
 from rules.features.items.fields import build_item
+from rules.features.items.handling import keep_quiet_if_shut
 from rules.features.items.power_fields import require_useful_fields
 from rules.mechanics.bags import put, receive
 from rules.model.creature import Creature
@@ -86,6 +87,7 @@ def add_item(context: Context, action: AddItem) -> None:
     item.quantity = 1 if item.innate else action.quantity
     if isinstance(receiver, Store):
         put(receiver, item)
+        keep_quiet_if_shut(context, receiver)
         context.report.headline(f"Added to {receiver.name}")
         context.report.add(Noted(text=item_line(item, full=True), shown="always" if receiver.open else "numbers"))
     else:
@@ -125,6 +127,8 @@ def edit_item(context: Context, action: EditItem) -> None:
         pile = record.items
     at = next(index for index, other in enumerate(pile) if other is item)
     pile[at : at + 1] = [] if action.remove else [edited]
+    if isinstance(owner, Store):
+        keep_quiet_if_shut(context, owner)
     hidden = owner is None or (owner.foe if isinstance(owner, Creature) else not owner.open)
     context.report.headline(
         f"An item is {'removed' if action.remove else 'changed'}: {owner.name if owner else 'the catalogue'}"

@@ -4,8 +4,10 @@ from typing import Literal
 
 from rules.actions.belongings import Drop, Equip, Give, Handling, ListItems, SetChest, Stash, Take, Trade
 from rules.core import limits
-from rules.core.errors import RuleError
-from rules.core.names import exactly, pick
+from rules.core.action import Offer
+from rules.core.errors import Question, RuleError
+from rules.core.names import exactly, fold, is_named, pick
+from rules.core.text import listed
 from rules.engine.context import Context
 from rules.mechanics.bags import bag, owned, part_with, put, receive, slots_of, spare
 from rules.mechanics.reach import require_touch
@@ -52,20 +54,33 @@ def open_store(context: Context, kind: str, name: str | None) -> Store:
         if not (reachable := [(store.name, store.name, store) for store in stores if store.open]):
             raise RuleError(f"No {kind} is open. The GM opens one with {how}.")
         return context.choose(f"Which {kind}?", kind, reachable)
-    store = pick(name, stores, f"There is no {kind} called {{}}.", lambda store: store.name)
+    in_sight = [store for store in stores if store.open or context.runs_table or is_named(name, [store.name])]
+    store = pick(name, in_sight, f"There is no {kind} called {{}}.", lambda store: store.name)
     if not store.open:
         context.forbid(f"{store.name} is shut. The GM opens it with {how}.", routine=True)
     return store
 
 
-def named_store(context: Context, kind: Literal["chest", "shop"], name: str) -> Store:
-    """The chest or shop of that name, made if it is new."""
+def named_store(context: Context, kind: Literal["chest", "shop"], name: str, option: str, *, make: bool) -> Store:
+    """The chest or shop of that name. A new name that is nearly an old one is asked about, in case it is a slip."""
     stores = [store for store in context.table.stores if store.kind == kind]
-    if store := exactly(name, stores, lambda store: store.name):
-        return store
+    if not make or is_named(name, (store.name for store in stores)):
+        return pick(name, stores, f"There is no {kind} called {{}}.", lambda store: store.name)
+    begun = [store.name for store in stores if fold(store.name).startswith(fold(name))]
+    if begun and not context.action.override:
+        offers = [Offer(old, context.action.but(**{option: old}), "primary") for old in begun]
+        offers.append(Offer(f"A new {kind}", context.action.but(override=True)))
+        raise Question(f"Did you mean {listed(begun, 'or')}, or a new {kind} called {name}?", offers)
     if len(stores) >= limits.STORES:
         raise RuleError(f"A campaign can have {limits.STORES} {kind}s. Remove one first.")
     return context.table.stores.add(Store(name=name, kind=kind))
+
+
+def keep_quiet_if_shut(context: Context, store: Store, *, just_shutting: bool = False) -> None:
+    """Players hear that an open store has shut, and nothing more until it opens."""
+    was = context.table.stores.as_stored(store.id)
+    if context.has_gm and not store.open and not (just_shutting and was and was.open):
+        context.report.outcome.audience = "gm"
 
 
 def stash(context: Context, action: Stash) -> None:
@@ -98,12 +113,13 @@ def require_room(context: Context, creature: Creature) -> None:
 
 
 def set_chest(context: Context, action: SetChest) -> None:
-    chest = named_store(context, "chest", action.name)
+    chest = named_store(context, "chest", action.name, "name", make=not action.remove)
     if action.remove:
         if chest.items:
             raise RuleError(f"{chest.name} is not empty. Take everything out first.")
         context.table.stores.remove(chest)
-    chest.open = action.open
+    chest.open = chest.open if action.remove else action.open
+    keep_quiet_if_shut(context, chest, just_shutting=True)
     context.report.headline(f"{chest.name} is {'removed' if action.remove else 'open' if chest.open else 'shut'}")
     if chest.open and not action.remove:
         context.report.offer("Look inside", ListItems(who=chest.name))

@@ -1,16 +1,13 @@
 """Plain dice, luck, and rolls that the GM asks for."""
 
-from rules.actions.rolls import AskForRoll, Check, Luck, RollAgain, RollDice, Save
+from rules.actions.rolls import Check, Luck, RollAgain, RollDice, Save
 from rules.core import limits
-from rules.core.action import Action
 from rules.core.errors import RuleError
 from rules.core.markup import spoilers
-from rules.core.text import listed, within
 from rules.core.wire import unpack
 from rules.dice import Roll
 from rules.engine.context import Context
-from rules.engine.seat import NEW_CHARACTER, PARTY
-from rules.mechanics.requests import ask, choice, count_as_answer
+from rules.engine.seat import NEW_CHARACTER
 from rules.model.creature import Creature
 from rules.model.outcome import Noted, Outcome, Rolled, Tone
 
@@ -50,7 +47,7 @@ def roll_dice(context: Context, action: RollDice) -> None:
     context.report.headline(told.headline, told.tone)
     for event in told.events:
         if isinstance(event, Rolled):
-            event.by_foe = bool(actor and actor.foe)
+            event.by_foe = event.against_foe = bool(actor and actor.foe)  # what it is against may be one of its stats
         context.report.add(event)
     keep_secret(context, action.secret)
     context.report.offer("Roll again", RollAgain(entry=context.table.number))
@@ -71,32 +68,8 @@ def roll_luck(context: Context, action: Luck, dice: str = "d6") -> int:
     whose = f"{actor.name}'s luck" if actor else "Luck"
     context.report.headline(f"{whose}: {_LUCK[throw.total - 1]}", tone)
     keep_secret(context, action.secret)
-    if actor:
-        count_as_answer(context, action.but(who=actor.ref, say=None))
+
     return throw.total
-
-
-def ask_for_roll(context: Context, action: AskForRoll) -> None:
-    creatures = context.find_all(action.who or PARTY)
-    if any(creature.secret for creature in creatures):
-        raise RuleError("A secret foe cannot be asked in public. Roll for it with /roll save.")
-    within(len(creatures), "The number asked at once", 1, limits.COMBATANTS)
-    wanted: Action
-    if action.roll == "luck":
-        wanted, what = Luck(secret=action.secret), "luck roll"
-    elif action.stat is None:
-        raise RuleError(f"Say which stat the {action.roll} uses: {listed(context.game.stats, 'or')}.")
-    else:
-        stat = context.stat(action.stat)
-        kind = Save if action.roll == "save" else Check
-        wanted = kind(stat=stat, dc=action.dc, mode=action.mode, secret=action.secret)
-        what = f"{stat.upper()} {action.roll}{f' against DC {action.dc}' if action.dc else ''}"
-        # Better for the GM to hear of a bad option now than for each player to be refused tomorrow.
-        context.game.check_save_options(context, action.dc, action.mode)
-    context.report.headline(f"{what[0].upper()}{what[1:]}, please")
-    choices = [choice(c.name, wanted.but(who=c.ref), c.owner) for c in creatures]
-    ask(context, f"{what}: {action.stakes}" if action.stakes else f"The GM asks for this {what}.", choices, each=True)
-    context.report.note(f"Still to answer: {listed(creature.name for creature in creatures)}.")
 
 
 def saver(context: Context, action: Save) -> Creature:
@@ -112,5 +85,3 @@ def announce_test(context: Context, action: Save, actor: Creature | None, stat: 
     whose = f"{actor.name}'s " if actor else ""
     context.report.headline(f"{whose}{what}: {'PASS' if passed else 'FAIL'}", "good" if passed else "bad")
     keep_secret(context, action.secret)
-    if actor:
-        count_as_answer(context, action.but(who=actor.ref, stat=stat, say=None))

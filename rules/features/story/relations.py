@@ -7,7 +7,7 @@ from rules.core import limits
 from rules.core.action import Offer
 from rules.core.errors import Question, RuleError
 from rules.core.names import exactly, fold, pick
-from rules.core.text import clean_name
+from rules.core.text import clean_name, when
 from rules.engine.context import Context
 from rules.engine.seat import Seat
 from rules.engine.table import Table
@@ -34,10 +34,33 @@ def party_name(table: Table, party: Party) -> str:
     return creature.name if creature else party.name
 
 
+def _known_here(seat: Seat, shift: Shift) -> bool:
+    return not shift.secret and shift.thread in (None, seat.caller.place)
+
+
+def _known_history(seat: Seat, relation: Relation) -> list[Shift]:
+    who = seat.table.parties.get(relation.who)
+    creature = seat.table.creatures.get(who.creature) if who else None
+    insider = seat.is_gm or (creature is not None and creature.owner == seat.caller.user)
+    return [shift for shift in relation.history if insider or _known_here(seat, shift)]
+
+
 def known_parties(seat: Seat) -> list[Party]:
     """Everyone who can have a relationship. A creature with none yet has a party that is not stored."""
     table = seat.table
-    stored = [p for p in table.parties if not (creature := table.creatures.get(p.creature)) or seat.known([creature])]
+    heard_of: dict[int, bool] = {}
+    for relation in table.relations:
+        for end in (relation.who, relation.towards):
+            heard_of[end] = heard_of.get(end) or bool(_known_history(seat, relation))
+    stored = [
+        party
+        for party in table.parties
+        if (
+            seat.known([creature])
+            if (creature := table.creatures.get(party.creature))
+            else heard_of.get(party.id, True)
+        )
+    ]
     linked = {party.creature for party in stored}
     return [Party(name=c.name, creature=c.id) for c in seat.known() if c.id not in linked] + stored
 
@@ -47,7 +70,8 @@ def _party(context: Context, name: str, option: str, new_as: str | None) -> Part
     if fold(name) in RESERVED:
         raise RuleError("A relationship is with one character, NPC or gang. Name one.")
     if new_as and not exactly(name, known_parties(context), key):
-        party = Party(name=clean_name(name), gang=new_as == "gang")
+        unheard_of = exactly(name, (party for party in context.table.parties if not party.creature), key)
+        party = unheard_of or Party(name=clean_name(name), gang=new_as == "gang")
     else:
         try:
             party = pick(name, known_parties(context), "There is no {} yet.", key)
@@ -76,6 +100,8 @@ def set_relation(context: Context, action: SetRelation) -> None:
         context.require_control(creature)
     elif not context.runs_table:
         raise RuleError(f"Only the GM says what {who.name} thinks.")
+    if action.secret and not (context.has_gm or (creature and creature.owner)):
+        raise RuleError(f"This table has no GM to keep {who.name}'s secret.")
     towards = _party(context, action.towards, "towards_is", action.towards_is)
     if towards is who:
         raise RuleError("A relationship takes two.")
@@ -90,10 +116,13 @@ def set_relation(context: Context, action: SetRelation) -> None:
     )
     relation = next((r for r in table.relations if (r.who, r.towards) == (who.id, towards.id)), None)
     relation = relation or table.relations.add(Relation(who=who.id, towards=towards.id, history=[]))
-    before = relation.history[-1].level if relation.history else "unknowns" if scale is PERSONAL else "neutral"
-    relation.history = [*relation.history, Shift(entry=table.number, level=level, reason=action.reason)][
-        -limits.HISTORY :
-    ]
+    told = [shift for shift in relation.history if action.secret or _known_here(context, shift)]
+    before = told[-1].level if told else "unknowns" if scale is PERSONAL else "neutral"
+    thread = context.caller.place if context.caller.private else None
+    shift = Shift(entry=table.number, level=level, reason=action.reason, secret=action.secret, thread=thread)
+    relation.history = [*relation.history, shift][-limits.HISTORY :]
+    if action.secret:
+        context.report.outcome.audience = "gm"
     names = party_name(table, who), party_name(table, towards)
     context.report.headline(
         f"{names[0]} towards {names[1]}: {level}", "good" if scale[level] > 0 else "bad" if scale[level] else "plain"
@@ -115,9 +144,10 @@ def show_relations(context: Context, query: ShowRelations) -> Page:
     page.sections = {"How others stand": [], "Their own view": [], "History": []}
     arrows, history = [], []
     for relation in table.relations:
-        if relation.who not in parties or relation.towards not in parties:
+        shifts = _known_history(context, relation)
+        if not shifts or relation.who not in parties or relation.towards not in parties:
             continue
-        who, towards, level = parties[relation.who], parties[relation.towards], relation.history[-1].level
+        who, towards, level = parties[relation.who], parties[relation.towards], shifts[-1].level
         warmth = _scale(who, towards)[level]
         arrows.append((focus not in (who, towards), (name(who), name(towards), level, warmth)))
         if focus is towards:
@@ -125,11 +155,10 @@ def show_relations(context: Context, query: ShowRelations) -> Page:
         elif focus is who:
             page.sections["Their own view"].append(f"{name(towards)}: {level}")
         if focus is None or focus in (who, towards):
-            history += [(shift, f"{name(who)} → {name(towards)}") for shift in relation.history]
+            history += [(shift, f"{name(who)} → {name(towards)}") for shift in shifts]
     for shift, pair in sorted(history, key=lambda each: -each[0].entry)[:_HISTORY_SHOWN]:
-        page.sections["History"].append(
-            f"#{shift.entry} {pair}: {shift.level}{f' ({shift.reason})' if shift.reason else ''}"
-        )
+        remarks = "; ".join([*when(shift.secret or shift.thread, "secret"), *when(shift.reason, shift.reason)])
+        page.sections["History"].append(f"#{shift.entry} {pair}: {shift.level}{f' ({remarks})' if remarks else ''}")
     if arrows:  # those that touch the focus come first, since a picture holds only so many
         nearest_first = [arrow for _, arrow in sorted(arrows, key=lambda each: each[0])]
         page.picture = WebPicture(nearest_first, [party.name for party in parties.values() if party.gang])

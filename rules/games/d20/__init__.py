@@ -84,6 +84,7 @@ D20 = Ruleset(
     sheet=characters.sheet,
     roll_monster=characters.roll_monster,
     check_save_options=lambda context, dc, mode: declared_edge(context, mode),
+    tells_checks_from_saves=True,
     combat=attacks.D20Combat(),
     bring_up_to_date=characters.TACTICS_TABLE.bring_up_to_date,
     costs=get_args(Cost),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rules.actions.rolls import Check, Luck, Save
 from rules.core.errors import RuleError
 from rules.engine.context import Context
+from rules.features.rolls.asked import answered_by_hand
 from rules.features.rolls.plain import announce_test, roll_luck, roller, saver
 from rules.games.d20.settings import DEFAULT_DC
 from rules.mechanics.conditions import trigger
@@ -86,10 +87,12 @@ def _show_attempt(
 
 def test(context: Context, action: Save) -> None:
     """A save or a check. A save resists something, so it spends no advantage."""
+    if answered_by_hand(context, action):
+        return
     stat, dc = context.stat(action.stat), action.dc or int(context.setting(DEFAULT_DC))
     actor = saver(context, action) if action.score is None else roller(context)
     edge = declared_edge(context, action.mode)
-    if action.dc:
+    if action.dc and not context.caller.delegated:
         context.report.note(f"Declared DC: {dc}.")
     if actor and action.score is None and isinstance(action, Check):
         rolled = check_against(context, actor, stat, action.mode, dc)
@@ -109,4 +112,5 @@ def test(context: Context, action: Save) -> None:
 def luck(context: Context, action: Luck) -> None:
     if action.lockbox:
         raise RuleError("d20 has no lock-boxes. Ammo is an item: /shop buy or /item add.")
-    roll_luck(context, action)
+    if not answered_by_hand(context, action):
+        roll_luck(context, action)

@@ -52,7 +52,8 @@ def push(context: Context, action: Push) -> None:
         moved, lost = slide(context, battle_map, battle_map.tokens[actor.id], target, throw.total)
     else:
         walls = [choice(f"Wall after {free}", HitWall(who=target.ref, squares=moved - free)) for free in range(moved)]
-        ask(context, "Is there a wall, and after how many free squares?", [*walls, choice("No wall")], for_gm=True)
+        prompt, fight = "Is there a wall, and after how many free squares?", context.table.fight_of(target)
+        ask(context, prompt, [*walls, choice("No wall")], for_gm=True, during=fight)
     if rolled.natural == 20:
         apply_effect(context, target, PRONE)
     context.report.headline(

@@ -84,6 +84,7 @@ def rest(context: Context, action: Rest) -> None:
     if request_long_rest(context, action, resting):
         return
     for creature in resting:
+        creature.rested = context.table.number
         set_injury(context, creature, max(0, creature.injury - _INJURY_HEALED))
         expire(context, creature, lambda effect: effect.passing)
         break_holds(context, creature)
@@ -98,7 +99,7 @@ def rest(context: Context, action: Rest) -> None:
 def _short_rest(context: Context, action: Rest, resting: Sequence[Creature]) -> None:
     amount = action.amount and read_formula(action.amount, "the amount", ())
     if not (context.caller.delegated or context.runs_table):
-        wanted = Rest(kind="short", who=resting[0].ref if len(resting) == 1 else PARTY)
+        wanted = Rest(kind="short", who=resting[0].ref if len(resting) == 1 else PARTY, offered=context.table.number)
         grants = [choice(f"Grant {hp} HP", wanted.but(amount=hp)) for hp in ([amount] if amount else ["2", "5", "10"])]
         context.report.headline(f"{names_of(resting)} would like a short rest")
         ask(context, "A short rest is the GM's to grant.", [*grants, choice("Not now")], for_gm=True)

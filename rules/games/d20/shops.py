@@ -11,7 +11,7 @@ from rules.core.text import split_list
 from rules.engine.context import Context
 from rules.features.items.catalogue import catalogue
 from rules.features.items.fields import read_price
-from rules.features.items.handling import named_store, open_store
+from rules.features.items.handling import keep_quiet_if_shut, named_store, open_store
 from rules.features.items.listing import paged
 from rules.mechanics.bags import owned, part_with, pay, put, receive, set_coin, spare
 from rules.mechanics.turns import spend
@@ -38,10 +38,15 @@ def _customer(context: Context) -> Creature:
 
 
 def stock(context: Context, action: Stock) -> None:
-    shop = named_store(context, "shop", action.shop)
+    if not action.item and (action.price is not None or action.quantity not in (None, 1)):
+        raise RuleError("A price or a quantity goes with an item. For the whole shop, give prices, in percent.")
+    if action.remove and action.item:
+        raise RuleError("remove closes the whole shop. To take out one item, give quantity 0 instead.")
+    shop = named_store(context, "shop", action.shop, "shop", make=not action.remove)
     if action.remove:
         context.table.stores.remove(shop)
         context.report.headline(f"{shop.name} closes for good")
+        keep_quiet_if_shut(context, shop)
         return
     context.report.headline(f"{shop.name} is stocked" if action.item else f"{shop.name} is ready")
     if action.prices is not None:
@@ -51,18 +56,26 @@ def stock(context: Context, action: Stock) -> None:
         shop.open = action.open
         context.report.headline(f"{shop.name} is {'open' if shop.open else 'shut'}")
     for name in split_list(action.item or ""):
-        known = [*shop.items, *(item for item in catalogue(context) if item.category != "coin" and not item.innate)]
-        item = pick(name, known, "The catalogue has no {}. Define it with /item add first.", item_name)
-        shop.items = [other for other in shop.items if other is not item]
-        price = item.price if action.price is None else read_price(action.price)
-        if action.quantity:
-            put(shop, item.model_copy(update={"quantity": action.quantity, "price": price}, deep=True))
-        context.report.note(f"{item.name}: {action.quantity:,} in stock")
-    context.report.offer("Browse", ShowShop(shop=shop.name), primary=True)
+        _stock_item(context, shop, name, action)
+    keep_quiet_if_shut(context, shop, just_shutting=not action.item and action.prices is None)
+    if shop.open or context.report.outcome.audience == "gm":
+        context.report.offer("Browse", ShowShop(shop=shop.name), primary=True)
+
+
+def _stock_item(context: Context, shop: Store, name: str, action: Stock) -> None:
+    known = [*shop.items, *(item for item in catalogue(context) if item.category != "coin" and not item.innate)]
+    item = pick(name, known, "The catalogue has no {}. Define it with /item add first.", item_name)
+    shop.items = [other for other in shop.items if other is not item]
+    price = item.price if action.price is None else read_price(action.price)
+    quantity = item.quantity if action.quantity is None else action.quantity
+    if quantity:
+        put(shop, item.model_copy(update={"quantity": quantity, "price": price}, deep=True))
+    context.report.note(f"{item.name}: {quantity:,} in stock")
 
 
 def show_shop(context: Context, query: ShowShop) -> Page:
-    shop, customer = open_store(context, "shop", query.shop), context.own_character()
+    looking = context.for_action(query.but(override=True))  # a GM may look round a shop that is shut
+    shop, customer = open_store(looking, "shop", query.shop), context.own_character()
     page = Page(shop.name, [f"Prices are {shop.prices}% of the usual. The shop buys at half."])
     if customer:
         page.lines.append(f"{customer.name} has {customer.coin:,} coin.")

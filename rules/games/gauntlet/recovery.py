@@ -42,6 +42,7 @@ def short_rest(context: Context, creature: Creature) -> None:
 
 
 def _long_rest(context: Context, creature: Creature) -> None:
+    creature.rested = context.table.number
     expire(context, creature, lambda effect: not effect.permanent)
     break_holds(context, creature)
     short_rest(context, creature)

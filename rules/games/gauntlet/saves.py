@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from rules.actions.rolls import Luck, Refill, Save
 from rules.core.errors import RuleError
 from rules.engine.context import Context
+from rules.features.rolls.asked import answered_by_hand
 from rules.features.rolls.plain import announce_test, roll_luck, roller, saver
 from rules.mechanics.conditions import trigger
 from rules.mechanics.requests import ask, choice
@@ -48,6 +49,8 @@ def check_save_options(context: Context, dc: int | None, mode: str | None) -> No
 def save(context: Context, action: Save) -> None:
     stat = context.stat(action.stat)
     check_save_options(context, action.dc, action.mode)
+    if answered_by_hand(context, action):
+        return
     if action.score is None:
         actor: Creature | None = saver(context, action)
     else:
@@ -62,6 +65,8 @@ def save(context: Context, action: Save) -> None:
 
 
 def luck(context: Context, action: Luck) -> None:
+    if answered_by_hand(context, action):
+        return
     if not action.lockbox:
         roll_luck(context, action)
         return

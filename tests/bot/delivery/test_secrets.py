@@ -125,3 +125,22 @@ async def test_a_gms_note_on_an_item_stays_with_the_gm(d20):
     assert "cursed" in (await d20.gm.do("item list", who="Mira")).private
     exported = await (await d20.ann.do("character export")).file()
     assert "cursed" not in added.public + (await d20.ann.do("item list")).private + exported.decode()
+
+
+async def test_a_typed_answer_stays_secret_and_the_last_one_calls_the_gm(d20):
+    asked = await d20.gm.do("gm ask", stat="wis", dc=15, secret=True)
+    first = await d20.ann.do("roll save", 14, stat="wis")
+    assert "FAIL" in first.private
+    assert "FAIL" not in first.public
+    last = await d20.bob.tap(asked, "Oskar", 16)
+    assert (last.pinged, "FAIL" in last.text, "PASS" in last.public) == ([d20.gm.id], False, False)
+    assert "Mira: FAIL (14 vs DC 15)\nOskar: PASS (16 vs DC 15)" in (await d20.gm.tap(last, "Results")).refusal
+    assert "secret" in (await d20.bob.tap(first, "View")).refusal
+    await d20.gm.do("gm reveal", entry=asked.entry)
+    assert "FAIL" in (await d20.bob.tap(first, "View")).refusal
+
+
+async def test_a_player_can_view_a_secret_roll_that_the_gm_made_for_them(d20):
+    rolled = await d20.gm.do("roll save", 14, stat="wis", who="Mira", secret=True)
+    assert "PASS" in (await d20.ann.tap(rolled, "View")).refusal
+    assert "PASS" not in (await d20.bob.tap(rolled, "View")).refusal

@@ -63,8 +63,8 @@ async def test_a_correction_keeps_the_rolls_that_still_apply_and_can_be_correcte
     await d20.gm.do("monster", count=2, hp=20)
     await d20.ann.do("attack", 12, 7, target="Thug 1")
     assert "Slashing damage d8 (7)" in (await d20.gm.do("gm fix", target="Thug 2")).public
-    again = await d20.gm.do("gm fix", 3, 16, mode="advantage")
-    assert "2d20kh1 (~~3~~, 16) + 2 = 18 HIT" in again.public
+    again = await d20.gm.do("gm fix", 16, mode="advantage")
+    assert "2d20kh1 (~~12~~, 16) + 2 = 18 HIT" in again.public
     assert "d20 (12) + 2 = 14 HIT" in (await d20.gm.do("gm fix", mode="normal")).public
     assert "Thug 1 · HP 20/20\nThug 2 · HP 13/20" in (await d20.gm.do("character list")).private
 

@@ -159,7 +159,7 @@ def test_a_trade_needs_the_other_sides_yes_and_the_goods_still_in_hand(table):
     table.play(ANN, offer)
     table.tap(BOB, "Accept")
     assert (table.has("Ada")[3:], table.has("Bo")) == (["Bolts ×5", "Shortsword"], ["Bolts ×15"])
-    assert "has no “Shortsword”" in table.refusal(BOB, first)
+    assert "no longer applies" in table.refusal(BOB, first)
 
 
 @pytest.mark.parametrize(

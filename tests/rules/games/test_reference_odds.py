@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rules.actions.combat import Attack, Capture, Push, Taunt
-from rules.actions.creatures import CreateCharacter, Damage, MakeMonster, SetField
+from rules.actions.creatures import CreateCharacter, Damage, MakeMonster, SetCondition, SetField
 from rules.actions.rolls import Check
 from tests.tabletop import ANN, GM, Tabletop
 
@@ -95,7 +95,9 @@ def test_one_gauntlet_attack(case, monotonic):
 @pytest.mark.parametrize("mode", MODES)
 def test_checks_against_11(mode):
     for added, expected in D20_ODDS["check_against_11_by_bonus"][mode].items():
-        table = duel("d20", {"str": 10 + 2 * int(added)})
+        from_score = max(-5, int(added))  # no score is below nothing
+        table = duel("d20", {"str": 10 + 2 * from_score})
+        table.play(GM, SetCondition(who="A", name="weak", modifiers=f"checks {int(added) - from_score}"))
         chances = table.chances(
             Check(who="A", stat="str", mode=MODES[mode]), lambda end: end.report.outcome.headline[-4:]
         )

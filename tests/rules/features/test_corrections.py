@@ -1,0 +1,75 @@
+"""The GM's corrections, and the stocking of shops."""
+
+import pytest
+
+from rules.actions.belongings import SetChest, Stock, Take
+from rules.actions.campaign import FixAttack
+from rules.actions.combat import Attack
+from rules.actions.creatures import SetCondition, SetField, ShowSheet
+from tests.tabletop import ANN, BOB, GM, Tabletop
+
+
+@pytest.fixture
+def table():
+    table = Tabletop("d20")
+    table.add("Ada", owner=ANN, items=["Sword: damage d8"])
+    table.add("Bo", owner=BOB, items=["Axe: damage d6"])
+    table.add("Ogre", hp=30)
+    return table
+
+
+def test_a_new_mode_keeps_the_d20_and_rolls_only_what_is_missing(table):
+    table.play(ANN, Attack(target="Ogre"), 2)
+    fixed = table.play(GM, FixAttack(mode="disadvantage"), 18)
+    assert (fixed.test.total, fixed.verdict, fixed.played.entry.d20s) == (2, "MISS", [18])
+    assert table.play(GM, FixAttack(mode="normal")).test.total == 2
+    assert table.play(GM, FixAttack(mode="advantage"), 5).totals == [18, 5]
+    assert table["Ogre"].hp == 25
+
+
+def test_back_to_normal_keeps_the_first_of_the_two(table):
+    table.play(ANN, Attack(target="Ogre", mode="advantage"), 3, 17, 6)
+    assert table.play(GM, FixAttack(mode="normal")).totals == [3]
+    assert table["Ogre"].hp == 30
+
+
+def test_a_fix_names_the_other_entries_that_it_takes_back(table):
+    first = table.play(ANN, Attack(target="Ogre"), 15, 4).played.entry.number
+    table.play(BOB, Attack(target="Ogre"), 15, 2)
+    table.refusal(GM, FixAttack(entry=first, mode="advantage"))
+    assert f"Also undone: #{first + 1} Bo attacks Ogre" in table.play(GM, table.offers["Rewind all 2"], 1).notes
+
+
+def test_a_dead_characters_kit_can_be_taken(table):
+    table.play(GM, SetField(who="Ada", field="status", value="dead"))
+    table.play(BOB, Take(item="Sword"))
+    assert (table.has("Ada"), table.has("Bo")) == ([], ["Axe", "Sword"])
+
+
+def test_a_modifier_takes_no_score_below_nothing():
+    table = Tabletop("gauntlet")
+    table.add("Ada", owner=ANN, str=4)
+    table.play(GM, SetCondition(who="Ada", name="weak", modifiers="str -5"))
+    assert "STR 0/4" in table.look(ANN, ShowSheet())
+
+
+def stock(table):
+    return {shop.name: [(item.label(), item.price) for item in shop.items] for shop in table.table.stores}
+
+
+def test_a_new_price_keeps_the_stock(table):
+    table.play(GM, Stock(shop="Smithy", item="Dagger", quantity=5))
+    table.play(GM, Stock(shop="Smithy", item="Dagger, Rope", price="6", quantity=None))
+    assert stock(table) == {"Smithy": [("Dagger ×5", 6), ("Rope", 6)]}
+
+
+def test_a_slip_in_stocking_changes_nothing(table):
+    table.play(GM, Stock(shop="Smithy"))
+    assert "no shop called" in table.refusal(GM, Stock(shop="Nowhere", remove=True))
+    assert "no chest called" in table.refusal(GM, SetChest(name="Nowhere", remove=True))
+    assert "goes with an item" in table.refusal(GM, Stock(shop="Smithy", price="6"))
+    assert "quantity 0" in table.refusal(GM, Stock(shop="Smithy", item="Rope", remove=True))
+    table.refusal(GM, Stock(shop="Smith", item="Rope"))
+    for answer in list(table.offers.values()):
+        table.play(GM, answer)
+    assert stock(table) == {"Smithy": [("Rope", 2)], "Smith": [("Rope", 2)]}
