@@ -8,16 +8,20 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import computing, serving, storing
+from benchmarks import comparing, computing, fighting, heavy, serving, storing
 
 PARTS = {
     "dice": computing.dice,
     "odds": computing.exact_odds,
-    "map": computing.battle_map,
+    "map": comparing.battle_map,
+    "attack": comparing.attack_cost,
+    "fight": fighting.four_against_six,
     "storage": storing.against_sqlite3,
     "growth": storing.growth,
     "reply": serving.against_bare_bot,
     "load": serving.under_load,
+    "rate": serving.highest_rate,
+    "heavy": heavy.heavy_jobs,
 }
 
 print(

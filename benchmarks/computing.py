@@ -1,4 +1,4 @@
-"""Dice, odds and drawing."""
+"""Dice and odds."""
 
 import itertools
 import random
@@ -9,14 +9,11 @@ from functools import partial
 import d20
 import icepool
 
-from benchmarks.measure import medians, report, seconds
-from bot.render.pictures import draw
+from benchmarks.measure import medians, report
 from rules.actions.rolls import AttackOdds
 from rules.dice import DiceError, distribution, roll
 from rules.dice.source import SystemDice
 from rules.games import GAMES
-from rules.model.grid import Grid
-from rules.model.page import MapPicture, Token
 from tests.dice import SeededDice
 from tests.tabletop import ANN, Tabletop
 
@@ -95,22 +92,3 @@ async def exact_odds(folder):
         table.add("Titan", hp=5_000, str=20)
         [cost] = medians(3, lambda table=table: table.look(ANN, AttackOdds(target="Titan")))
         report(f"/odds attack, six 100d100-size weapons, {ruleset}", cost * 1e3, "ms", at_most=1000)
-
-
-async def battle_map(folder):
-    rng = random.Random(0)
-    rows = ["".join(rng.choices(".#^~+", [12, 2, 1, 1, 1], k=30)) for _ in range(30)]
-    squares = rng.sample(Grid(rows).open_squares(), 20)
-    tokens = [
-        Token(f"Thug {n}", square, "foe" if n > 4 else "party", rng.random(), n == 9, n < 2)
-        for n, square in enumerate(squares)
-    ]
-    picture = MapPicture(rows, tokens, squares[:2])
-    first = seconds(lambda: draw(picture))
-    report(
-        "30 × 30 map with 20 tokens",
-        medians(21, lambda: draw(picture))[0] * 1e3,
-        "ms",
-        at_most=100,
-        note=f"first: {first * 1e3:.0f} ms",
-    )

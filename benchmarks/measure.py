@@ -1,7 +1,9 @@
 """Timing and reporting."""
 
+import re
 import statistics
 import time
+from pathlib import Path
 
 
 def report(what, value, unit, *, at_least=None, at_most=None, note=""):
@@ -24,3 +26,7 @@ def medians(rounds, *works):
 
 def percentile(values, share):
     return sorted(values)[min(len(values) - 1, int(len(values) * share))]
+
+
+def peak_megabytes(process):
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) * 1024 / 1e6

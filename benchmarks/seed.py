@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from rules.actions.combat import Attack
-from rules.actions.creatures import CreateCharacter, Damage, MakeMonster
+from rules.actions.creatures import CreateCharacter, Damage, Heal, MakeMonster
 from rules.engine.seat import Caller
 from storage.campaigns import Where, load_table
 from storage.ledger import Receipt, record
@@ -34,7 +34,8 @@ def seed(path, campaigns, *, entries=0, dead_foes=0):
             moves.append((0, MakeMonster(name="Troll", count=4, fields={"hp": "9999"})))
             if index == 0:
                 moves += [(0, MakeMonster(name="Rat", count=10)), (0, None)] * (dead_foes // 10)
-                moves += [(1, Attack(target=f"Troll {2 + n % 3}", weapon="Unarmed")) for n in range(entries)]
+                mend, strike = Heal(who="Troll 2", amount="9999"), STRIKE.but(target="Troll 2")
+                moves += [(1, strike if n % 1_000 < 999 else mend) for n in range(entries)]
             for seat, action in moves:
                 if action is None:
                     rats = [c.ref for c in load_table(db, 1).creatures if c.name.startswith("Rat")]

@@ -3,12 +3,12 @@
 import asyncio
 import math
 import random
-import re
+import sqlite3
 import statistics
 import time
-from pathlib import Path
+from contextlib import closing
 
-from benchmarks.measure import percentile, report
+from benchmarks.measure import peak_megabytes, percentile, report
 from benchmarks.seed import PLAYERS, player_at, seed
 from tests.loopback import Loopback
 
@@ -36,7 +36,7 @@ async def against_bare_bot(folder):
         ours.bot(folder, **UNLIMITED),
         bare.bot(folder, "benchmarks.bare_bot"),
     ):
-        await asyncio.sleep(3)
+        await asyncio.sleep(6)  # for the workers to start
         timings = {ours: [], bare: []}
         for _ in range(1_000):
             for api, taken in timings.items():
@@ -47,7 +47,7 @@ async def against_bare_bot(folder):
         "/attack: time against a bare bot",
         mine / other,
         "×",
-        at_most=3,
+        at_most=2.2,
         note=f"{mine * 1e3:.2f} ms against {other * 1e3:.2f}",
     )
 
@@ -70,7 +70,7 @@ async def under_load(folder):
     async with Loopback(CAMPAIGNS) as api, api.bot(folder, **UNLIMITED) as process:
         await asyncio.sleep(3)
         commands, lookups = await asyncio.gather(offer(api, MIX, 100, 60), offer(api, [LOOKUP], 20, 60))
-        status = await asyncio.to_thread(Path(f"/proc/{process.pid}/status").read_text)
+
         report(
             "100 commands a second: p99",
             percentile(commands, 0.99) * 1e3,
@@ -80,10 +80,48 @@ async def under_load(folder):
         )
         report("100 commands a second: slowest", max(commands) * 1e3, "ms", at_most=3000)
         report("Autocomplete meanwhile: p99", percentile(lookups, 0.99) * 1e3, "ms", at_most=50)
-        report("Peak memory meanwhile", int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6, "MB", at_most=150)
-        held = 100
-        for rate in range(150, 2_001, 50):
-            if percentile(await offer(api, MIX, rate, 5), 0.99) > 0.25:
-                break
-            held = rate
-        report("Highest rate with p99 under 250 ms", held, "/s")
+        report("Peak memory meanwhile", peak_megabytes(process), "MB", at_most=150)
+
+
+async def holds(api, rate):
+    """It has a second try, since one hiccup of the machine would otherwise end the climb."""
+    for _ in range(2):
+        if percentile(await offer(api, MIX, rate, 4), 0.99) <= 0.25:
+            return True
+        await asyncio.sleep(2)
+    return False
+
+
+async def highest_held(api):
+    held, step = 100, 1.5
+    while step > 1.03:
+        if await holds(api, int(held * step)):
+            held = int(held * step)
+        else:
+            step **= 0.5
+    return held
+
+
+def entries_and_flushes(folder):
+    with closing(sqlite3.connect(folder / "alarum.db")) as db:
+        return db.execute("SELECT (SELECT count(*) FROM journal), (SELECT sum(commits) FROM runs)").fetchone()
+
+
+async def highest_rate(folder):
+    seed(folder / "alarum.db", CAMPAIGNS)
+    rates = []
+    for program in ("alarum", "benchmarks.bare_bot"):
+        async with Loopback(CAMPAIGNS) as api, api.bot(folder, program, **UNLIMITED):
+            await asyncio.sleep(6)
+            rates.append(await highest_held(api))
+    ours, bare = rates
+    note = f"{ours} a second against {bare}"
+    report("Highest rate with p99 under 250 ms, against bare", ours / bare, "×", at_least=0.4, note=note)
+
+    async with Loopback(CAMPAIGNS) as api, api.bot(folder, "benchmarks.slow_disk", **UNLIMITED):
+        await asyncio.sleep(6)
+        before = entries_and_flushes(folder)
+        p99 = percentile(await offer(api, MIX, ours, 5), 0.99)
+        entries, flushes = (now - then for now, then in zip(entries_and_flushes(folder), before, strict=True))
+    note = f"p99 {p99 * 1e3:.0f} ms"
+    report("Commands a flush at that rate, with a 5 ms flush", entries / flushes, "", at_least=2, note=note)
