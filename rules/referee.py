@@ -8,7 +8,7 @@ from rules.actions.campaign import FixAttack, Undo
 from rules.actions.fights import Pass, PlayOn, TurnScreen
 from rules.core import limits
 from rules.core.action import Action, Offer
-from rules.core.errors import NearMiss, RuleError
+from rules.core.errors import Ambiguous, NearMiss, RuleError
 from rules.core.text import clean_text
 from rules.dice import Dice
 from rules.dice.source import SystemDice
@@ -144,9 +144,11 @@ def look(table: Table, caller: Caller, query: Action) -> Page:
 def _offering_near_misses(action: Action) -> Iterator[None]:
     try:
         yield
-    except NearMiss as miss:
+    except (NearMiss, Ambiguous) as miss:
         options = [option for option, value in action if value == miss.typed and option != "say"]
-        miss.offers += [Offer(miss.meant, action.but(**{option: miss.meant}), "primary") for option in options[:1]]
+        answers = miss.answers if isinstance(miss, Ambiguous) else [(miss.meant, miss.meant)]
+        for option in options[:1]:
+            miss.offers += [Offer(label, action.but(**{option: value}), "primary") for label, value in answers]
         raise
 
 

@@ -18,6 +18,7 @@ from rules.mechanics.tokens import squares_apart
 from rules.model.conditions import CONDITIONS
 from rules.model.creature import Creature
 from rules.model.item import Item
+from rules.model.item_refs import told_apart
 from rules.model.item_text import item_line
 
 Typed = Mapping[str, Any]  # the options filled in so far
@@ -97,7 +98,8 @@ def on_the_map(seat: Seat, typed: Typed) -> list[Suggestion]:
 
 
 def _items(items: Iterable[Item]) -> list[Suggestion]:
-    return [(item_line(item), item.name) for item in items]
+    pile = list(items)
+    return [*told_apart(pile, pile, item_line)]
 
 
 def carried(wanted: Callable[[Item], object] = bool) -> Suggester:

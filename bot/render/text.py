@@ -16,12 +16,14 @@ _MARKUP = re.compile(
     + r"|[\\*_~`|\[\]]|<(?=[@#:/a-z])|^[ \t]*(?:#(?=#* )|[>-]|[0-9]+\.(?= ))|(?<=https:)/|(?<=http:)/",
     re.MULTILINE,
 )
+_DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")  # these would turn the rest of the line around
 _DROPPED = re.compile(r"\\~\\~(-?[0-9][-0-9→!]*)\\~\\~")
 _CLOSERS_LENGTH = len("||**__~~*_```")
 
 
 def escape(text: str) -> str:
     """Show text exactly as it was typed: no formatting, no links, no mentions. A custom emoji stays a picture."""
+    text = _DIRECTION.sub("", text)
     escaped = _MARKUP.sub(lambda found: found[0] if found[1] else f"{found[0][:-1]}\\{found[0][-1]}", text)
     return re.sub(r"@(?=everyone|here)", "@\u200b", escaped)
 

@@ -46,3 +46,12 @@ class NearMiss(RuleError):
         super().__init__(message)
         self.typed = typed
         self.meant = meant
+
+
+class Ambiguous(Question):
+    """A name that fits several things. The referee turns each (label, value) into a button."""
+
+    def __init__(self, message: str, typed: str, answers: Sequence[tuple[str, str]]) -> None:
+        super().__init__(message)
+        self.typed = typed
+        self.answers = answers

@@ -9,18 +9,41 @@ from rapidfuzz import fuzz, process
 
 from rules.core import limits
 from rules.core.errors import NearMiss, RuleError
-from rules.core.text import listed, quoted
+from rules.core.text import INVISIBLE, listed, quoted, split_list
 
 T = TypeVar("T")
 _NEAR = 70
 
+# Marks that people leave off: accents, and Hebrew and Arabic vowels. Others, as on kana, make a different letter.
+_ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u05b0-\u05bd\u05c1\u05c2\u064b-\u065f]")
+_PUNCTUATION = str.maketrans("’‘ʼ“”−–—―‑‐‒", "'''\"\"-------")
+
 
 def fold(name: str) -> str:
-    """Drop what a phone keyboard gets wrong: case, accents, curly apostrophes and spacing."""
+    """Drop what a phone keyboard gets wrong: case, accents, curly quotes, dashes, spacing and invisible marks."""
     if not name.isascii():
-        letters = unicodedata.normalize("NFKD", name.replace("’", "'").replace("‘", "'"))
-        name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        visible = INVISIBLE.sub("", name).translate(_PUNCTUATION)
+        letters = "".join(c if _is_picture(c) else unicodedata.normalize("NFKD", c) for c in visible)
+        name = unicodedata.normalize("NFC", _ACCENTS.sub("", letters))
     return " ".join(name.casefold().split())
+
+
+def _is_picture(character: str) -> bool:
+    """An emoji such as Ⓜ is not the letter that it shows."""
+    return unicodedata.category(character) == "So" or character == "\u2139"
+
+
+def split_names(text: str, names: Iterable[str] = ()) -> list[str]:
+    """A typed list, split at "and" as well as at commas, except inside any of these names."""
+    known = {tuple(map(fold, split_list(name, at_and=True))): name for name in names}
+    pieces, found = split_list(text, at_and=True), []
+    longest = max(map(len, known), default=0)
+    while pieces:
+        runs = (tuple(map(fold, pieces[:count])) for count in range(longest, 1, -1))
+        run = next((run for run in runs if len(run) > 1 and run in known), None)
+        found.append(known[run] if run else pieces[0])
+        del pieces[: len(run) if run else 1]
+    return found
 
 
 def exactly(name: str, things: Iterable[T], key: Callable[[T], str] = str) -> T | None:

@@ -7,8 +7,22 @@ from typing import TypeVar
 
 from rules.core import limits
 from rules.core.errors import RuleError
+from rules.dice.patterns import PLAIN
 
 T = TypeVar("T")
+
+# Direction marks, zero-width characters, blank letters, and selectors of a glyph's variant.
+INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+# The same characters where they shape an emoji or a word: joiners, selectors, and the tags of a flag.
+_SHAPING = re.compile(
+    "(?<=[^\x00-\u052f])[\u200c\u200d](?=[^\x00-\u052f])|(?<=[^\x00-\x7f])[\ufe00-\ufe0f]|\ufe0f(?=\u20e3)"
+    "|(?<=\U0001f3f4)[\U000e0020-\U000e007f]+"
+)
+_SHAPING_OR_INVISIBLE = re.compile(f"({_SHAPING.pattern})|{INVISIBLE.pattern}")
+_LIST_PIECE = re.compile(r'\s*["“]([^"”]+)["”]\s*(?=[,;\n，、；]|$)|[^,;\n，、；]+')
 
 
 def when(condition: object, *things: T) -> list[T]:
@@ -43,7 +57,8 @@ def clean_text(text: str, what: str, most: int) -> str:
 
 
 def clean_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", clean_text(" ".join(text.split()), "a name", limits.NAME))
+    visible = _SHAPING_OR_INVISIBLE.sub(lambda found: found[1] or "", text)
+    name = unicodedata.normalize("NFC", clean_text(" ".join(visible.split()), "a name", limits.NAME))
     if not any(c.isalnum() or unicodedata.category(c) == "So" for c in name):
         raise RuleError("A name needs at least one letter.")
     if re.fullmatch(r"#\d+", name):
@@ -59,7 +74,7 @@ def within(number: int, what: str, low: int, high: int) -> int:
 
 def whole_number(text: str, what: str, low: int, high: int) -> int:
     """Also reads 3.0 and 3,00, which is how spreadsheets save a 3."""
-    found = re.fullmatch(r"([+-]?)\s*([0-9]{1,12})(?:[.,]0{1,2})?", text.strip().replace("−", "-"))
+    found = re.fullmatch(r"([+-]?)\s*([0-9]{1,12})(?:[.,]0{1,2})?", text.translate(PLAIN).strip())
     if not found:
         raise RuleError(f"{what} must be a whole number, not {quoted(text)}.")
     return within(int(found[1] + found[2]), what, low, high)
@@ -72,6 +87,14 @@ def yes_or_no(text: str, what: str) -> bool:
     return word in ("yes", "true", "on", "1")
 
 
-def split_list(text: str) -> list[str]:
-    """A typed list, split at commas, semicolons and new lines."""
-    return [" ".join(piece.split()) for piece in re.split(r"[,;\n]", text) if piece.strip()]
+def split_list(text: str, *, at_and: bool = False) -> list[str]:
+    """A typed list, split at commas, semicolons and new lines. Quotation marks keep a piece whole."""
+    pieces: list[str] = []
+    for found in _LIST_PIECE.finditer(text):
+        piece = " ".join((found[1] or found[0]).split())
+        if found[1]:
+            pieces.append(piece)
+        elif piece:
+            piece = re.sub(r"^(?:and|or|&) ", "", piece) if pieces else piece
+            pieces += re.split(r"(?i) (?:and|or|&) ", piece) if at_and else [piece]
+    return pieces

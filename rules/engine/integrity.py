@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rules.core.names import fold
+from rules.core.text import INVISIBLE
 from rules.engine.table import Table
 
 
 def problems(table: Table) -> Iterator[str]:
     creatures = {creature.id: creature for creature in table.creatures}
-    for name, count in Counter(fold(creature.name) for creature in creatures.values()).items():
+    # Old campaigns may hold two names that differ only by an invisible character.
+    names = Counter((fold(each.name), *INVISIBLE.findall(each.name)) for each in creatures.values())
+    for (name, *_), count in names.items():
         if count > 1:
             yield f"two creatures would be called {name.title()}"
     for creature in creatures.values():

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from rules.actions.creatures import CreateCharacter
 from rules.core.action import Offer, Right
 from rules.core.errors import RuleError
-from rules.core.names import exactly, fold, pick
-from rules.core.text import listed, quoted, split_list
+from rules.core.names import exactly, fold, pick, split_names
+from rules.core.text import listed, quoted
 from rules.engine.ruleset import Ruleset
 from rules.engine.settings import Setting, foes_hidden
 from rules.engine.table import Table
 from rules.model.creature import Creature, creature_name, stem_of
 from rules.model.records import BattleMap, Fight
+from rules.model.vocabulary import find_stat
 
 PARTY = "party"
 
@@ -110,8 +111,12 @@ class Seat:
 
     def find_all(self, names: str) -> list[Creature]:
         """Creatures, groups and the party, with commas between."""
-        whole = not split_list(names) or self.named(names)
-        found = (creature for name in ([names] if whole else split_list(names)) for creature in self._called(name))
+        pieces = split_names(names) or [names]
+        if len(pieces) > 1 and not all(piece.startswith("#") for piece in pieces):  # only then is everyone read
+            pieces = split_names(names, (name for c in self.known() for name in (c.name, stem_of(c.name))))
+        elif pieces != [names] and not names.startswith("#") and self.named(names):
+            pieces = [names]
+        found = (creature for name in pieces for creature in self._called(name))
         return list({creature.id: self.mention(creature) for creature in found}.values())
 
     def _called(self, name: str) -> list[Creature]:
@@ -154,9 +159,8 @@ class Seat:
         return self.mention(creature)
 
     def stat(self, name: str) -> str:
-        spellings = {word: stat for stat in self.game.stats for word in (stat, self.game.stats[stat])}
-        if found := {stat for word, stat in spellings.items() if len(name) > 1 and word.startswith(fold(name))}:
-            return min(found)
+        if stat := find_stat(name, self.game.stats):
+            return stat
         raise RuleError(f"{self.game.title} has no stat {quoted(name)}. Use {listed(self.game.stats, 'or')}.")
 
     def stats_of(self, creature: Creature | None) -> dict[str, int]:

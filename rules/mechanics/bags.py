@@ -1,14 +1,17 @@
 """Carrying things. Every item that changes hands goes through `take_from` and `add_to`, so none is lost or made."""
 
+from collections.abc import Callable, Sequence
+
 from rules.actions.belongings import ListItems
 from rules.core import limits
 from rules.core.errors import RuleError
-from rules.core.names import exactly, pick
+from rules.core.names import exactly
 from rules.core.text import listed
 from rules.engine.context import Context
 from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.item import Item, add_to, item_name, take_from
+from rules.model.item_refs import ask_which, pick_items, told_apart
 from rules.model.outcome import Gained
 from rules.model.records import Store
 
@@ -22,18 +25,25 @@ def bag(creature: Creature) -> list[Item]:
     return [item for item in creature.items if item.takes_slot]
 
 
-def owned(creature: Creature, name: str) -> Item:
-    return pick(name, creature.items, f"{creature.name} has no {{}}.", item_name)
+def owned(creature: Creature, name: str) -> list[Item]:
+    """Its items of this name. There is at least one."""
+    return pick_items(name, creature.items, f"{creature.name} has no {{}}.")
 
 
 def spare(creature: Creature, name: str) -> Item:
     """An item that can change hands: one from the bag rather than its twin in use."""
-    item = pick(
-        name, sorted(creature.items, key=lambda item: item.equipped), f"{creature.name} has no {{}}.", item_name
-    )
+    item = ask_which(name, sorted(creature.items, key=lambda item: item.equipped), f"{creature.name} has no {{}}.")
     if item.innate:
         raise RuleError(f"{item.name} is part of {creature.name}, and cannot change hands.")
     return item
+
+
+def choose_item(
+    context: Context, question: str, items: Sequence[Item], pile: Sequence[Item], label: Callable[[Item], str]
+) -> Item:
+    """Ask what the action's item should be, unless there is only one."""
+    described = zip(told_apart(items, pile, label), items, strict=True)
+    return context.choose(question, "item", list({ref: (text, ref, item) for (text, ref), item in described}.values()))
 
 
 def receive(context: Context, creature: Creature, item: Item) -> None:

@@ -9,9 +9,10 @@ from pydantic import Field
 
 from rules.core import limits
 from rules.core.errors import RuleError
-from rules.core.names import fold
+from rules.core.names import fold, split_names
 from rules.core.stored import Model, Verbatim
-from rules.core.text import clean_name, clean_text, quoted, signed, split_list, whole_number, within
+from rules.core.text import clean_text, quoted, signed, whole_number, within
+from rules.model.vocabulary import FAMILIAR_TYPES, damage_types, find_stat
 
 
 class Mod(StrEnum):
@@ -83,22 +84,21 @@ class Effect(Model):
         return self.turns is not None or bool(self.ends)
 
 
-def damage_type(text: str) -> str:
-    word = fold(clean_name(text))
-    return "fire" if word in ("firey", "fiery") else word
-
-
 def read_modifiers(text: str, stats: Mapping[str, str]) -> dict[str, int]:
     """Read a list such as "str +2, resist fire, disadvantage"."""
     modifiers: dict[str, int] = {}
-    spellings = {**_SPELLINGS, **{long: short for short, long in stats.items()}}
-    for piece in split_list(fold(clean_text(text, "modifiers", limits.LINE)).replace("−", "-")):
-        if guard := re.fullmatch(r"(resist|immune)(?:s|ant|ance)?(?: to)? (.+)", piece):
-            modifiers[f"{guard[1]} {damage_type(guard[2])}"] = 1
+    guard = ""
+    for piece in (fold(piece).rstrip(".") for piece in split_names(clean_text(text, "modifiers", limits.LINE))):
+        if found := re.fullmatch(r"(?:(resist)(?:s|ant|ance)?|immun(?:e|ity))(?: to|:)? (.+)", piece):
+            guard, piece = found[1] or "immune", found[2]
+        elif piece.removesuffix(" damage") not in FAMILIAR_TYPES:  # as in "resist fire, cold and acid"
+            guard = ""
+        if guard:
+            modifiers |= {f"{guard} {kind}": 1 for kind in damage_types(piece)}
             continue
         amount = re.search(r"[+-]? ?[0-9]+", piece)
         word = piece.replace(amount[0], "").strip(" :") if amount else piece
-        key = str(spellings.get(word, word))
+        key = str(_SPELLINGS.get(word) or (len(word.split()) == 1 and find_stat(word, stats)) or word)
         if key not in [*stats, *Mod] or _takes_number(key) != bool(amount):
             raise RuleError(
                 f"I cannot read the modifier {quoted(piece)}. Write them like this: "

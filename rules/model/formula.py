@@ -12,6 +12,7 @@ from rules.dice.exact import single_line
 from rules.dice.parser import parse
 from rules.dice.patterns import PLAIN
 from rules.dice.syntax import FAMILIAR_STATS, Constant
+from rules.model.vocabulary import find_stat
 
 _MOST_DICE = _MOST_SIDES = 100
 _DICE_OR_NUMBER = r"[0-9]{0,3}d[0-9]{1,3}|[0-9]{1,4}"
@@ -21,6 +22,7 @@ _DICE = re.compile(r"([0-9]*)d([0-9]+)")
 def read_formula(text: str, what: str, stats: Collection[str]) -> str:
     term = f"(?:{'|'.join([_DICE_OR_NUMBER, *FAMILIAR_STATS, *stats])})"
     formula = re.sub(r"\s*([+-])\s*", r"\1", text.translate(PLAIN).strip())
+    formula = re.sub(r"(?<![0-9])[a-z]{3}[a-z ]*", lambda word: find_stat(word[0], FAMILIAR_STATS) or word[0], formula)
     if len(formula) > limits.NAME or not re.fullmatch(rf"{term}(?:[+-]{term})*", formula):
         raise RuleError(f"{what.capitalize()} is dice and numbers added up, like d8 or 2d6+1, not {quoted(text)}.")
     pools = [(int(count or 1), int(sides)) for count, sides in _DICE.findall(formula)]

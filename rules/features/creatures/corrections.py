@@ -1,5 +1,6 @@
 """The GM's hand: damage, healing, numbers and conditions, set directly."""
 
+import re
 from collections.abc import Sequence
 
 from rules.actions.creatures import Damage, Heal, SetCondition, SetField
@@ -17,10 +18,11 @@ from rules.features.creatures.foes import group_of
 from rules.mechanics.conditions import apply_effect, expire_named, fall, get_up
 from rules.model.conditions import CONDITIONS, condition, describe_effect
 from rules.model.creature import Creature, names_of
-from rules.model.effect import damage_type, read_modifiers
+from rules.model.effect import read_modifiers
 from rules.model.formula import read_formula
 from rules.model.item import ALL_HP
 from rules.model.outcome import Rolled
+from rules.model.vocabulary import damage_type
 
 
 def subjects(context: Context, who: str | None) -> list[Creature]:
@@ -67,8 +69,8 @@ def heal(context: Context, action: Heal) -> None:
 
 def set_field(context: Context, action: SetField) -> None:
     game = context.game
-    spelling = fold(action.field).replace(" ", "_").replace("armor", "armour")
-    spelling = {long: short for short, long in game.stats.items()}.get(spelling, spelling)
+    short = {long: short for short, long in game.stats.items()} | {"armor": "armour", "maximum": "max"}
+    spelling = "_".join(short.get(word, word) for word in re.split(r"[ _-]", fold(action.field)))
     name = pick(spelling, field_names(game), f"{game.title} has no field {{}}.")
     if action.group:
         creatures = _permitted(context, group_of(context, context.subject(action.who)))

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.names import exactly, fold, pick
-from rules.core.text import split_list, whole_number, yes_or_no
+from rules.core.text import whole_number, yes_or_no
 from rules.engine.ruleset import CreatureField, Ruleset
 from rules.features.items.fields import write_item_field
 from rules.model.creature import Creature
 from rules.model.effect import Effect, read_modifiers
 from rules.model.item import Item, item_name
+from rules.model.vocabulary import damage_types
 
 _NATURE = "Nature"
 
@@ -87,7 +88,7 @@ def _guard_field(guard: str) -> CreatureField:
         old = nature.effect.modifiers if nature and nature.effect else {}
         modifiers = {key: 1 for key in old if not key.startswith(guard)}
         if fold(text) not in ("none", "nothing"):
-            modifiers |= read_modifiers(", ".join(f"{guard} {kind}" for kind in split_list(text)), {})
+            modifiers |= read_modifiers(", ".join(f"{guard} {kind}" for kind in damage_types(text)), {})
         creature.items = [item for item in creature.items if item is not nature]
         if modifiers:
             creature.items.append(

@@ -11,6 +11,7 @@ from rules.mechanics.orders.deciding import USUAL_ORDERS
 from rules.mechanics.powers.aiming import read_aim
 from rules.mechanics.targets import friends
 from rules.model.creature import Creature, Orders, names_of
+from rules.model.item_refs import untagged
 from rules.model.page import Page
 
 _PLANS = {
@@ -63,7 +64,7 @@ def describe_declared(context: Context, creature: Creature) -> str:
         context.table.creatures.get(int(n[1:])) if n.startswith("#") else None for n in split_list(action.target or "")
     ]
     target = names_of(filter(None, names)) if any(names) else action.target or "the nearest foe"
-    return f"attack {target}{f' with {action.weapon}' if action.weapon else ''}"
+    return f"attack {target}{f' with {untagged(action.weapon)}' if action.weapon else ''}"
 
 
 def set_orders(context: Context, action: SetOrders) -> None:

@@ -7,7 +7,6 @@ from rules.actions.combat import Act, Attack, Move
 from rules.core import limits
 from rules.core.action import Offer, Picker
 from rules.core.errors import Question, RuleError
-from rules.core.names import pick
 from rules.core.text import listed
 from rules.engine.combat import PowerUse
 from rules.engine.context import Context
@@ -23,6 +22,7 @@ from rules.model.creature import Creature, names_of
 from rules.model.effect import Mod
 from rules.model.grid import square_name
 from rules.model.item import Item, item_name
+from rules.model.item_refs import pick_items, ref_of, told_apart
 from rules.model.records import BattleMap
 
 
@@ -44,7 +44,8 @@ def attack(context: Context, action: Attack) -> None:
             settle_targets(context, use, aim, battle_map)
         _confirm(context, use, action)
         aimed_at = square_name(aim.square) if aim.square else ",".join(c.ref for c in aim.creatures) or None
-        context.report.action = action.but(who=actor.ref, target=aimed_at, weapon=use.item.name, confirmed=False)
+        weapon = ref_of(use.item, actor.items)
+        context.report.action = action.but(who=actor.ref, target=aimed_at, weapon=weapon, confirmed=False)
         _blunder(context, use, actor)
         wield(context, use, actor)
     if action.end_turn:
@@ -58,10 +59,11 @@ def _later_targets(context: Context, actor: Creature, item: Item | None) -> Pick
 
 def _named_weapon(context: Context, actor: Creature, name: str) -> Item:
     weapons = sorted(
-        (item for item in actor.items if item.hostile), key=lambda item: not is_ready(context, actor, item)
+        (item for item in actor.items if item.hostile),
+        key=lambda item: (not is_ready(context, actor, item), not item.equipped),
     )
     choices = [*weapons, context.game.combat.unarmed(actor)]
-    return pick(name, choices, f"{actor.name} has no weapon called {{}}.", item_name)
+    return pick_items(name, choices, f"{actor.name} has no weapon called {{}}.")[0]
 
 
 def _usual_weapon(context: Context, actor: Creature, target: Creature | None, action: Attack) -> Item:
@@ -109,8 +111,9 @@ def _target_question(
         Offer("Pick a target" if most == 1 else "Pick the targets", action, picker=Picker("target", choices, most))
     ]
     weapon = item or _usual_weapon(context, actor, likely[0], action)
-    others = {each.name: each for each in Moves(context, actor).attacks() if each.name != weapon.name}
-    offers += [Offer(f"Use {name}", action.but(weapon=name)) for name in others]
+    others = {ref: label for label, ref in told_apart(Moves(context, actor).attacks(), actor.items, item_name)}
+    others.pop(ref_of(weapon, actor.items), None)
+    offers += [Offer(f"Use {label}", action.but(weapon=ref)) for ref, label in others.items()]
     if weapon.attacks and not weapon.save:
         ways = {"mode": context.game.modes, "part": context.game.suggestions.get("part", ())}
         for option, label in (("mode", "Roll it another way"), ("part", "Aim at a body part")):

@@ -6,7 +6,7 @@ from rules.actions.belongings import AddItem, EditItem, ImportItems, ListItems
 from rules.core import limits
 from rules.core.action import Right
 from rules.core.errors import FormField, FormNeeded, RuleError
-from rules.core.names import exactly, fold, pick, ranked
+from rules.core.names import exactly, fold, ranked
 from rules.core.text import counted, listed, quoted, when
 from rules.engine.context import Context
 from rules.engine.seat import PARTY, Seat
@@ -16,6 +16,7 @@ from rules.features.items.power_fields import require_useful_fields
 from rules.mechanics.bags import put, receive
 from rules.model.creature import Creature
 from rules.model.item import TALENTS, Item, coins, item_name
+from rules.model.item_refs import ask_which
 from rules.model.item_text import item_line
 from rules.model.outcome import Noted
 from rules.model.records import Catalogue, Store
@@ -111,7 +112,7 @@ def edit_item(context: Context, action: EditItem) -> None:
         context.require(Right.TABLE)
     if isinstance(owner, Creature) and not context.caller.manages_server:
         context.require_control(owner)
-    item = pick(action.item, pile, "There is no {} there.", item_name)
+    item = ask_which(action.item, pile, "There is no {} there.")
     if item.category not in TALENTS:
         context.require(Right.TABLE)  # players describe their own feats and abilities, but not their gear
     if not (action.fields or action.remove):

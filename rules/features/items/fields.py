@@ -7,7 +7,7 @@ from typing import get_args
 
 from rules.core import limits
 from rules.core.errors import RuleError
-from rules.core.names import fold, pick
+from rules.core.names import fold, pick, split_names
 from rules.core.text import clean_name, clean_text, quoted, split_list, whole_number, within
 from rules.features.items.power_fields import (
     POWER_WRITERS,
@@ -17,9 +17,10 @@ from rules.features.items.power_fields import (
     write_attack,
 )
 from rules.model.conditions import condition
-from rules.model.effect import damage_type, read_modifiers
+from rules.model.effect import read_modifiers
 from rules.model.formula import read_formula
 from rules.model.item import ALL_HP, Category, Item, Part, Property
+from rules.model.vocabulary import damage_type, find_stat
 
 _SPELLINGS = {
     "item": "name", "item name": "name", "kind": "category", "cost": "price", "value": "price",
@@ -32,7 +33,7 @@ _SPELLINGS = {
 Stats = Mapping[str, str]
 Writer = Callable[[Stats, Item, str], None]
 
-_BLANK = ("", "-", "–", "—", "none", "n/a", "na", "null")
+_BLANK = ("", "-", "--", "none", "n/a", "na", "null")
 
 
 def standard(word: str) -> str:
@@ -121,7 +122,7 @@ def read_price(text: str) -> float:
 
 
 def _read_words(text: str, what: str) -> list[str]:
-    words = [clean_name(word) for word in split_list(text.replace("/", ",").replace("+", ","))]
+    words = [clean_name(word) for word in split_list(re.sub(r"[/+]", ",", text))]
     within(len(words), f"The number of things in {what}", 0, limits.MODIFIERS)
     return words
 
@@ -176,15 +177,18 @@ _WRITERS: dict[str, Writer] = dict(
         _number("armour"),
         _stores("part", lambda _, text: read_part(text)),
         _stores("heal", _read_heal),
-        _stores("cures", lambda _, text: _read_words(text, "cures")),
+        _stores("cures", lambda _, text: _read_words(", ".join(split_names(text)), "cures")),
         ("effect", _write_modifiers),
         ("condition", _write_condition),
         ("rounds", _write_rounds),
         *POWER_WRITERS.items(),
         _stores("action", lambda _, text: _read_action(text)),
-        _stores("properties", lambda _, text: [standard(word) for word in _read_words(text, "properties")]),
+        _stores(
+            "properties",
+            lambda _, text: [standard(word) for word in _read_words(", ".join(split_names(text)), "properties")],
+        ),
         _stores("requires", lambda _, text: _read_words(text, "requires")),
-        _stores("boost", lambda stats, text: pick(text[:3], stats, "There is no stat {}.")),
+        _stores("boost", lambda stats, text: find_stat(text, stats) or pick(text[:3], stats, "There is no stat {}.")),
         _stores("text", lambda _, text: _read_prose(text, "text")),
         _stores("note", lambda _, text: _read_prose(text, "note")),
     ]

@@ -6,16 +6,17 @@ from rules.actions.belongings import Drop, Equip, Give, Handling, ListItems, Set
 from rules.core import limits
 from rules.core.action import Offer
 from rules.core.errors import Question, RuleError
-from rules.core.names import exactly, fold, is_named, pick
+from rules.core.names import fold, is_named, pick
 from rules.core.text import listed
 from rules.engine.context import Context
-from rules.mechanics.bags import bag, owned, part_with, put, receive, slots_of, spare
+from rules.mechanics.bags import bag, choose_item, owned, part_with, put, receive, slots_of, spare
 from rules.mechanics.reach import require_touch
 from rules.mechanics.requests import ask, choice
 from rules.mechanics.targets import aim
 from rules.mechanics.turns import spend
 from rules.model.creature import Creature
 from rules.model.item import Item, add_to, item_name, portion, single_out, take_from
+from rules.model.item_refs import ask_which, matching, ref_of
 from rules.model.item_text import item_line
 from rules.model.records import Store
 
@@ -43,7 +44,9 @@ def drop(context: Context, action: Drop) -> None:
     dropped = take_from(actor.items, item, _amount(action, item))
     put(context.table.ground(), dropped)
     context.report.headline(f"{actor.name} drops {dropped.label()}")
-    context.report.offer("Pick it up", Take(item=dropped.name, quantity=dropped.quantity))
+    context.report.offer(
+        "Pick it up", Take(item=ref_of(dropped, context.table.ground().items), quantity=dropped.quantity)
+    )
 
 
 def open_store(context: Context, kind: str, name: str | None) -> Store:
@@ -95,10 +98,10 @@ def stash(context: Context, action: Stash) -> None:
 def take(context: Context, action: Take) -> None:
     actor = context.able_actor()
     store = open_store(context, "chest", action.chest) if action.chest else context.table.ground()
-    if action.chest is None and not exactly(action.item, store.items, item_name):
+    if action.chest is None and not matching(action.item, store.items):
         chests = (each for each in context.table.stores if each.kind == "chest" and each.open)
-        store = next((chest for chest in chests if exactly(action.item, chest.items, item_name)), store)
-    item = pick(action.item, store.items, f"There is no {{}} to take from {store.name}.", item_name)
+        store = next((chest for chest in chests if matching(action.item, chest.items)), store)
+    item = ask_which(action.item, store.items, f"There is no {{}} to take from {store.name}.")
     spend(context, actor, "bonus")
     taken = take_from(store.items, item, _amount(action, item, whole_stack=True))
     receive(context, actor, taken)
@@ -146,7 +149,9 @@ def trade(context: Context, action: Trade) -> None:
         return
     given, taken = portion(mine, quantity), portion(theirs, action.want_quantity)
     context.report.headline(f"{actor.name} offers {other.name} a trade")
-    deal = action.but(who=actor.ref, to=other.ref, item=mine.name, want=theirs.name, say=None)
+    deal = action.but(
+        who=actor.ref, to=other.ref, item=ref_of(mine, actor.items), want=ref_of(theirs, other.items), say=None
+    )
     choices = [choice("Accept", deal, other.owner), choice("Decline", user=other.owner)]
     ask(context, f"{item_line(given)} for {item_line(taken)}.", choices, for_gm=other.owner is None)
 
@@ -157,11 +162,11 @@ def equip(context: Context, action: Equip) -> None:
     wearable.sort(key=lambda item: item.equipped != action.off)
     if action.item is not None:
         named = owned(actor, action.item)
-        item = exactly(named.name, wearable, item_name)
-        if item is None:
-            raise RuleError(f"{named.name} is not something to wear or wield. Try /use.")
-    elif answers := {item.name: (item.name, item.name, item) for item in wearable if not item.equipped}:
-        item = context.choose("Equip what?", "item", list(answers.values()))
+        if not any(map(_slot, named)):
+            raise RuleError(f"{named[0].name} is not something to wear or wield. Try /use.")
+        item = ask_which(action.item, [item for item in wearable if item in named], "There is no {} to equip.")
+    elif stowed := [item for item in wearable if not item.equipped]:
+        item = choose_item(context, "Equip what?", stowed, actor.items, item_name)
     else:
         raise RuleError(f"{actor.name} has nothing else to equip.")
     if item.equipped != action.off:

@@ -10,6 +10,7 @@ from rules.features.items.catalogue import catalogue, holder
 from rules.mechanics.bags import bag, slots_of
 from rules.model.creature import Creature
 from rules.model.item import Item
+from rules.model.item_refs import told_apart
 from rules.model.item_text import item_line
 from rules.model.page import Page
 from rules.model.records import Store
@@ -46,7 +47,10 @@ def list_items(context: Context, query: ListItems) -> Page:
     shown = paged(page, owner.items if owner else catalogue(context), query, line)
     if isinstance(owner, Store):
         chest = owner.name if owner.kind == "chest" else None
-        takes = {item.name: Offer(f"Take {item.label()}", Take(item=item.name, chest=chest)) for item in shown}
+        takes = {
+            ref: Offer(f"Take {label}", Take(item=ref, chest=chest))
+            for label, ref in told_apart(shown, owner.items, Item.label)
+        }
         page.offers += takes.values()
     elif owner and any(store.kind == "ground" and store.items for store in context.table.stores):
         page.offers.append(Offer("On the ground", ListItems(who="ground")))

@@ -13,18 +13,18 @@ from rules.engine.ruleset import Ruleset
 from rules.model.effect import Effect
 from rules.model.formula import read_formula
 from rules.model.item import Item, Shape
+from rules.model.vocabulary import find_stat
 
 _MOST_SQUARES = 20
 
 
 def _stat_and_dc(stats: Mapping[str, str], text: str, what: str) -> tuple[str, int | None]:
-    found = re.fullmatch(r"([^\W\d]+)(?: ?(?:dc)? ?([0-9]{1,2}))?", fold(text))
-    spellings = {word: stat for stat, name in stats.items() for word in (stat, name)}
-    if not found or found[1] not in spellings or found[2] in ("0", "00"):
+    found = re.fullmatch(r"(\D+?)(?: ?(?:dc)? ?([0-9]{1,2}))?", fold(text))
+    if not found or not (stat := find_stat(found[1], stats)) or found[2] in ("0", "00"):
         raise RuleError(
             f"I cannot read {what} {quoted(text)}. Give {listed(stats, 'or')}, as in {what} {next(iter(stats))}."
         )
-    return spellings[found[1]], int(found[2]) if found[2] else None
+    return stat, int(found[2]) if found[2] else None
 
 
 def _count(text: str, what: str, most: int, example: int) -> int:
@@ -76,13 +76,13 @@ def _write_summon(stats: Mapping[str, str], item: Item, text: str) -> None:
 
 
 def _write_recharge(stats: Mapping[str, str], item: Item, text: str) -> None:
-    item.recharge = _count(re.sub(r"(\+|[-–]6)$", "", text), "recharge", 6, 5)
+    item.recharge = _count(re.sub(r"(\+| ?- ?6)$", "", fold(text)), "recharge", 6, 5)
     item.uses = item.uses or 1
 
 
 def write_attack(stats: Mapping[str, str], item: Item, text: str) -> None:
     """A number, a stat, or both, as in str+1."""
-    found = re.fullmatch(r"\+? ?([^\W\d]+) ?([+−-] ?[0-9]+)?", fold(text))
+    found = re.fullmatch(r"\+? ?([^\W\d]+) ?([+-] ?[0-9]+)?", fold(text))
     item.attack_stat = _stat_and_dc(stats, found[1], "attack")[0] if found else ""
     item.attack = whole_number((found[2] or "0") if found else text, "Attack", -limits.SCORE, 999)
 

@@ -8,7 +8,7 @@ from rules.engine.context import Context
 from rules.engine.seat import PARTY
 from rules.features.items.fields import build_item
 from rules.features.items.power_fields import require_useful_fields
-from rules.mechanics.bags import owned
+from rules.mechanics.bags import choose_item, owned
 from rules.mechanics.orders.moves import Moves, require_free_to_aid, why_wasted
 from rules.mechanics.powers.aiming import Aim, read_aim, settle_targets, shaping_map
 from rules.mechanics.powers.interpreter import run_power
@@ -17,6 +17,7 @@ from rules.mechanics.targets import reveal, target_label
 from rules.mechanics.turns import require_turn
 from rules.model.creature import Creature, names_of
 from rules.model.item import CONSUMED, Item
+from rules.model.item_refs import ref_of
 from rules.model.power import steps_of
 from rules.model.records import BattleMap
 
@@ -26,10 +27,10 @@ def use(context: Context, action: Use) -> None:
     item = _item_to_use(context, actor, action)
     attack = Attack(who=actor.ref, target=action.target, stamp=action.stamp, override=action.override)
     if item.hostile:
-        context.run(attack.but(weapon=item.name))
+        context.run(attack.but(weapon=ref_of(item, actor.items)))
         return
     if item.category == "ammo":
-        context.run(attack.but(weapon=_weapon_for(actor, item).name, ammo=item.name))
+        context.run(attack.but(weapon=_weapon_for(actor, item).name, ammo=ref_of(item, actor.items)))
         return
     require_ready(actor, item)
     power, battle_map = PowerUse(item, actor), context.table.map_of(actor)
@@ -45,15 +46,14 @@ def use(context: Context, action: Use) -> None:
 
 def _item_to_use(context: Context, actor: Creature, action: Use) -> Item:
     if action.item is not None:
-        item = owned(actor, action.item)
-        item = min((twin for twin in actor.items if twin.name == item.name), key=lambda twin: twin.exhausted)
+        item = min(owned(actor, action.item), key=lambda twin: twin.exhausted)
         if item.category == "armour" or (item.category == "jewellery" and not item.uses):
             raise RuleError(f"{item.name} works while it is equipped. Use /item equip.")
         if item.passive or item.has("opening"):
             raise RuleError(f"{item.name} is always in effect.")
         return item
-    if answers := {item.name: (item.label(), item.name, item) for item in Moves(context, actor).usable()}:
-        return context.choose("Use what?", "item", list(answers.values()))
+    if usable := Moves(context, actor).usable():
+        return choose_item(context, "Use what?", usable, actor.items, Item.label)
     raise RuleError(f"{actor.name} has nothing to use just now.")
 
 
@@ -72,7 +72,8 @@ def _recipients(context: Context, actor: Creature, item: Item, action: Use, batt
         return Aim([context.mention(creature) for creature in likely or [actor]])
     most = 1 if shaping_map(context, item, battle_map) else item.most_targets
     picker = Picker("target", [(target_label(context, actor, other), other.ref) for other in likely], most)
-    raise Question(f"{item.name}, on whom?", [Offer("Pick", action.but(who=actor.ref, item=item.name), picker=picker)])
+    chosen = action.but(who=actor.ref, item=ref_of(item, actor.items))
+    raise Question(f"{item.name}, on whom?", [Offer("Pick", chosen, picker=picker)])
 
 
 def _require_willing(context: Context, actor: Creature, power: PowerUse) -> None:

@@ -8,7 +8,7 @@ from itertools import groupby, product
 from rules.actions.combat import Attack
 from rules.actions.rolls import AttackOdds, DiceOdds, Save, SaveOdds
 from rules.core.errors import RuleError
-from rules.core.names import exactly, is_named
+from rules.core.names import is_named
 from rules.core.text import when, within
 from rules.dice.counting import Weights
 from rules.dice.exact import odds, single_line
@@ -21,7 +21,7 @@ from rules.engine.what_if import WhatIf
 from rules.mechanics.conditions import taunter_of
 from rules.model.creature import Creature, names_of
 from rules.model.effect import Effect, Mod
-from rules.model.item import item_name
+from rules.model.item_refs import matching, ref_of, untagged
 from rules.model.page import ChartPicture, Page
 
 _MOST_BARS = 40
@@ -122,7 +122,8 @@ def attack_odds(context: Context, query: AttackOdds) -> Page:
     actor, targets = _readable(context, query.who), context.find_all(query.target)
     page = Page(f"{actor.name} attacks {names_of(targets)}")
     weapons = sorted((item for item in actor.items if item.hostile), key=lambda item: not item.equipped)
-    names = [query.weapon] if query.weapon else list(dict.fromkeys(item.name for item in weapons)) or ["Unarmed"]
+    refs = list(dict.fromkeys(ref_of(item, weapons) for item in weapons))
+    names = [query.weapon] if query.weapon else refs or ["Unarmed"]
     most_weapons = max(1, _MOST_LINES // len(targets))
     within(len(targets), "The number of targets", 1, _MOST_LINES)
     if any(map(context.hides_numbers, targets)):
@@ -131,8 +132,8 @@ def attack_odds(context: Context, query: AttackOdds) -> Page:
         )
     refusals = []
     for name, target in product(names[:most_weapons], targets):
-        weapon = exactly(name, weapons, item_name)
-        heading = f"{weapon.name} ({weapon.damage})" if weapon and weapon.damage else name
+        weapon = next(iter(matching(name, weapons)), None)
+        heading = f"{weapon.name} ({weapon.damage})" if weapon and weapon.damage else untagged(name)
         attack = Attack(who=actor.ref, target=target.ref, weapon=name, mode=query.mode, part=query.part)
         try:
             line = _attack_line(context, _duel(context, actor, target), attack)
@@ -168,7 +169,7 @@ def _attack_line(context: Context, source: Snapshot, attack: Attack) -> str:
 
     def judge(end: Context) -> _Result:
         actor, target = end.look_up(attack.who or ""), end.look_up(attack.target or "")
-        was, weapon = before.creatures.get(target.id), exactly(attack.weapon or "", actor.items, item_name)
+        was, weapon = before.creatures.get(target.id), next(iter(matching(attack.weapon or "", actor.items)), None)
         assert was is not None
         return _Result(
             hit=target.id in end.report.struck,

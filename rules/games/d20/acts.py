@@ -26,7 +26,7 @@ from rules.mechanics.turns import spend
 from rules.model.conditions import PRONE
 from rules.model.creature import Creature, creature_name
 from rules.model.effect import Effect, Mod
-from rules.model.item import item_name
+from rules.model.item_refs import matching, pick_items
 from rules.model.item_text import item_line
 from rules.model.outcome import Noted
 
@@ -43,7 +43,7 @@ def _reload(context: Context, actor: Creature, action: Act) -> None:
     fired = sorted((item for item in actor.items if item.ranged and item.used), key=lambda item: not item.equipped)
     if not fired:
         raise RuleError(f"{actor.name} has nothing that needs reloading.")
-    weapon = pick(action.target, fired, "There is no {} to reload.", item_name) if action.target else fired[0]
+    weapon = pick_items(action.target, fired, "There is no {} to reload.")[0] if action.target else fired[0]
     spend(context, actor, weapon.action or "bonus")
     context.report.change(actor, f"{weapon.name} loaded", weapon.uses - weapon.used, weapon.uses)
     weapon.used = 0
@@ -114,9 +114,13 @@ def examine(context: Context, action: Examine) -> None:
     in_view = [*actor.items, *(item for store in context.table.stores if store.open for item in store.items)]
     names = [*(creature.name for creature in context.known()), *(item.name for item in in_view)]
     name = action.target
-    if name and not name.startswith("#"):
+    if name and not name.startswith("#") and not matching(name, in_view):
         name = pick(name, names, "There is no {} to examine.")
-    item = exactly(name, in_view, item_name) if name and not exactly(name, context.known(), creature_name) else None
+    item = (
+        next(iter(matching(name, in_view)), None)
+        if name and not exactly(name, context.known(), creature_name)
+        else None
+    )
     if item:
         stat, name, findings = "wis", item.name, [item_line(item, full=True), item.note]
     else:

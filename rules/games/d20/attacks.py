@@ -3,7 +3,7 @@
 from rules.actions.combat import Act, Attack
 from rules.core.action import Offer
 from rules.core.errors import Question, RuleError
-from rules.core.names import fold, pick
+from rules.core.names import fold
 from rules.engine.combat import Combat, PowerUse
 from rules.engine.context import Context
 from rules.features.items.fields import read_part
@@ -19,7 +19,8 @@ from rules.mechanics.targets import attack_edge, attack_verb, declared_edge, off
 from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.formula import doubled, maximised, plus
-from rules.model.item import Cost, Item, Part, add_to, item_name, take_from
+from rules.model.item import Cost, Item, Part, add_to, take_from
+from rules.model.item_refs import pick_items
 from rules.model.outcome import Tone
 
 
@@ -98,7 +99,7 @@ class D20Combat(Combat):
                 f"{actor.name} has no ammo for {weapon.name}.",
                 [*others, Offer("Attack unarmed", action.but(weapon="Unarmed"))],
             )
-        use.ammo = pick(action.ammo, ammo, f"{weapon.name} cannot fire {{}}.", item_name) if action.ammo else ammo[0]
+        use.ammo = pick_items(action.ammo, ammo, f"{weapon.name} cannot fire {{}}.")[0] if action.ammo else ammo[0]
 
     def take_in_hand(self, context: Context, actor: Creature, item: Item) -> Item:
         if not item.attacks or item.innate or item.equipped or item.has("one use") or item.has("thrown"):

@@ -6,8 +6,7 @@ from fractions import Fraction
 from rules.actions.belongings import Buy, Repair, Sell, ShowShop, Stock
 from rules.core.action import Offer
 from rules.core.errors import RuleError
-from rules.core.names import fold, pick
-from rules.core.text import split_list
+from rules.core.names import fold, pick, split_names
 from rules.engine.context import Context
 from rules.features.items.catalogue import catalogue
 from rules.features.items.fields import read_price
@@ -17,6 +16,7 @@ from rules.mechanics.bags import owned, part_with, pay, put, receive, set_coin, 
 from rules.mechanics.turns import spend
 from rules.model.creature import Creature
 from rules.model.item import Item, item_name, single_out, take_from
+from rules.model.item_refs import ask_which, told_apart, untagged
 from rules.model.item_text import item_line
 from rules.model.outcome import Changed
 from rules.model.page import Page
@@ -55,7 +55,7 @@ def stock(context: Context, action: Stock) -> None:
     if action.open is not None:
         shop.open = action.open
         context.report.headline(f"{shop.name} is {'open' if shop.open else 'shut'}")
-    for name in split_list(action.item or ""):
+    for name in split_names(action.item or "", map(item_name, [*shop.items, *catalogue(context)])):
         _stock_item(context, shop, name, action)
     keep_quiet_if_shut(context, shop, just_shutting=not action.item and action.prices is None)
     if shop.open or context.report.outcome.audience == "gm":
@@ -86,7 +86,8 @@ def show_shop(context: Context, query: ShowShop) -> Page:
         lambda i: f"{item_line(i, full=True)} · {float(_value(shop, i)):,.10g} coin",
     )
     page.offers += {
-        item.name: Offer(f"Buy {item.name}", Buy(item=item.name, shop=shop.name)) for item in shown
+        ref: Offer(f"Buy {label}", Buy(item=ref, shop=shop.name))
+        for label, ref in told_apart(shown, shop.items, item_name)
     }.values()
     return page
 
@@ -96,10 +97,12 @@ def buy(context: Context, action: Buy) -> None:
     sellers = [
         s
         for s in context.table.stores
-        if s.kind == "shop" and s.open and any(fold(item.name).startswith(fold(action.item)) for item in s.items)
+        if s.kind == "shop"
+        and s.open
+        and any(fold(item.name).startswith(fold(untagged(action.item))) for item in s.items)
     ]
     shop = sellers[0] if action.shop is None and len(sellers) == 1 else open_store(context, "shop", action.shop)
-    item = pick(action.item, shop.items, f"{shop.name} has no {{}} in stock.", item_name)
+    item = ask_which(action.item, shop.items, f"{shop.name} has no {{}} in stock.")
     bought, cost = take_from(shop.items, item, quantity), math.ceil(_value(shop, item, quantity))
     pay(context, actor, cost, bought.label())
     receive(context, actor, bought)
@@ -133,8 +136,7 @@ def _worn_share(item: Item) -> Fraction:
 def repair(context: Context, action: Repair) -> None:
     """A weapon can be patched anywhere, a point at a time. A shop mends anything fully, for coin."""
     actor = context.able_actor()
-    name = owned(actor, action.item).name
-    item = max((item for item in actor.items if item.name == name), key=lambda item: item.wear)
+    item = max(owned(actor, action.item), key=lambda item: item.wear)
     if not item.wear:
         raise RuleError(f"{item.name} needs no repair.")
     item = single_out(actor.items, item)

@@ -3,7 +3,6 @@
 from rules.actions.combat import Attack
 from rules.core.action import Offer
 from rules.core.errors import RuleError
-from rules.core.names import pick
 from rules.core.text import when
 from rules.engine.combat import Combat, PowerUse
 from rules.engine.context import Context
@@ -17,7 +16,8 @@ from rules.mechanics.targets import attack_edge, attack_verb, declared_edge, off
 from rules.model.creature import Creature
 from rules.model.effect import Effect, Mod
 from rules.model.formula import best_total, plus
-from rules.model.item import ALL_HP, Cost, Item, item_name, one_of
+from rules.model.item import ALL_HP, Cost, Item, one_of
+from rules.model.item_refs import pick_items
 from rules.model.journal import Throw
 
 _FATES = {"up": "", "dying": ": critical damage", "stable": "", "dead": ": it dies"}
@@ -75,7 +75,7 @@ class GauntletCombat(Combat):
                 for item in actor.items
                 if item.category == "ammo" and weapon.ranged and item.ammo in ("", weapon.ammo)
             ]
-            use.ammo = pick(action.ammo, fits, f"{actor.name} has no {{}} for {weapon.name} to fire.", item_name)
+            use.ammo = pick_items(action.ammo, fits, f"{actor.name} has no {{}} for {weapon.name} to fire.")[0]
 
     def begin(self, context: Context, use: PowerUse, actor: Creature) -> bool:
         return not use.item.has("spell") or cast(context, actor, use.item)

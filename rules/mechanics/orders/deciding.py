@@ -16,6 +16,7 @@ from rules.model.effect import Mod
 from rules.model.formula import mean_of
 from rules.model.grid import square_name
 from rules.model.item import Item
+from rules.model.item_refs import ref_of, untagged
 from rules.model.power import ITSELF
 
 USUAL_ORDERS = Orders()
@@ -56,7 +57,7 @@ def _look_after_friends(moves: Moves, orders: Orders) -> Action | None:
         own_drink = item.category == "drink" and not item.innate
         for patient in moves.recipients(item):
             if any(patient is each for each in ailing) and (patient is actor or not own_drink):
-                return Use(who=actor.ref, item=item.name, target=patient.ref)
+                return Use(who=actor.ref, item=ref_of(item, actor.items), target=patient.ref)
     fallen = [each for each in ailing if each.status != "up"]
     if not fallen or actor.foe or not any(isinstance(offer.action, Aid) for offer in context.game.turn_menu(moves)):
         return _hurry_to(moves, orders, fallen)
@@ -104,9 +105,11 @@ def _use_a_power(moves: Moves, orders: Orders) -> Action | None:
         if _runs_out(item) and not _spends_freely(moves, orders):
             continue
         if item.hostile and (targets := telling_targets(moves, item, ranked_targets(moves, orders))):
-            return Attack(who=actor.ref, weapon=item.name, target=",".join(target.ref for target in targets))
+            return Attack(
+                who=actor.ref, weapon=ref_of(item, actor.items), target=",".join(target.ref for target in targets)
+            )
         if item.summon and not item.hostile and item.summon != ITSELF and item.uses:  # a horde waits for the GM's word
-            return Use(who=actor.ref, item=item.name)
+            return Use(who=actor.ref, item=ref_of(item, actor.items))
     return None
 
 
@@ -134,20 +137,21 @@ def _attack(moves: Moves, orders: Orders) -> Action | None:
         proof = [key for effect in target.effects for key in effect.modifiers]  # a condition can be seen
         useful = [item for item in weapons if f"immune {item.type}" not in proof] or [unarmed(actor)]
         if weapon := next((item for item in useful if in_reach(context, actor, target, item.range)), None):
-            return Attack(who=actor.ref, weapon=weapon.name, target=target.ref)
+            return Attack(who=actor.ref, weapon=ref_of(weapon, actor.items), target=target.ref)
         weapon = max(useful, key=lambda item: item.range)
         if orders.plan != "hold" and moves.approach(target, weapon.range):
-            return Attack(who=actor.ref, weapon=weapon.name, target=target.ref, approach=True)
+            return Attack(who=actor.ref, weapon=ref_of(weapon, actor.items), target=target.ref, approach=True)
     return None
 
 
 def describe_intent(context: Context, creature: Creature) -> str:
     """What it means to do first, for the GM to read."""
     match decide(context, creature):
-        case Attack(target=str(refs), weapon=weapon, approach=approach):
-            return f"{'closes on' if approach else 'attacks'} {names_of(context.find_all(refs))} with {weapon}"
-        case Use(item=item):
-            return f"uses {item}"
+        case Attack(target=str(refs), weapon=str(weapon), approach=approach):
+            targets = names_of(context.find_all(refs))
+            return f"{'closes on' if approach else 'attacks'} {targets} with {untagged(weapon)}"
+        case Use(item=str(item)):
+            return f"uses {untagged(item)}"
         case Aid(target=str(ref)):
             return f"aids {context.find(ref).name}"
         case Act(action=what):
