@@ -1,6 +1,5 @@
 """/item."""
 
-import asyncio
 from typing import Annotated, get_args
 
 import discord
@@ -10,16 +9,16 @@ from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
 from bot.cogs.options import Ally, CatalogueItem, Chest, Gear, Holder, Line, Shop, Suggested, Who, filled, read_upload
 from bot.delivery.downloads import send_file
+from bot.features.spreadsheets import import_spreadsheet
 from bot.pipeline.dispatch import dispatch
 from bot.runtime.client import Interaction
-from bot.runtime.context import await_or_defer, read_table, requiring
+from bot.runtime.context import read_table
 from rules.actions.belongings import (
     AddItem,
     Drop,
     EditItem,
     Equip,
     Give,
-    ImportItems,
     ListItems,
     Repair,
     SetChest,
@@ -27,8 +26,8 @@ from rules.actions.belongings import (
     Take,
     Trade,
 )
-from rules.core.action import Right
-from rules.features.items.spreadsheet import MAX_BYTES, read_items, template
+from rules.features.items.spreadsheet import template
+from rules.features.spreadsheets.files import MAX_BYTES
 from rules.model.item import Category
 
 HeldItem = Annotated[str, Suggested(suggestions.held_items)]
@@ -178,9 +177,7 @@ class Items(Cog):
     async def import_file(self, interaction: Interaction, file: discord.Attachment | None = None) -> None:
         if file is None:
             text = "Fill this in, save it as CSV, and attach it to /item import. Only the name column is required."
-            await send_file(interaction, text, "items.csv", template())
+            game = await read_table(interaction, lambda _db, _campaign, seat: seat.game)
+            await send_file(interaction, text, "items.csv", template(game))
             return
-        game = await read_table(interaction, lambda _db, _campaign, seat: requiring(seat, Right.TABLE).game)
-        data = await read_upload(interaction, file, MAX_BYTES)
-        items, unused = await await_or_defer(interaction, asyncio.to_thread(read_items, game, data))
-        await dispatch(interaction, ImportItems(items=items, unused=unused))
+        await import_spreadsheet(interaction, "item", await read_upload(interaction, file, MAX_BYTES))

@@ -9,9 +9,11 @@ from bot.features.forget import forget_me
 from bot.features.help import show_help
 from bot.features.log import show_entry, show_log
 from bot.features.say import speak
+from bot.features.spreadsheets import review_sheet
 from bot.pipeline.dispatch import reopen_form, roll_anywhere
 from bot.runtime.actions import DeleteCampaign, EditPost, ForgetMe, ReopenForm, ShowEntry, ShowHelp, ShowLog
 from bot.runtime.client import Interaction
+from rules.actions.imports import ReviewSheet
 from rules.actions.rolls import RollDice, Say
 from rules.core.action import Action
 
@@ -29,6 +31,7 @@ HANDLERS = dict(
         _handles(EditPost, edit_post),
         _handles(ForgetMe, forget_me),
         _handles(ReopenForm, reopen_form),
+        _handles(ReviewSheet, review_sheet),
         _handles(RollDice, roll_anywhere),
         _handles(Say, speak),
         _handles(ShowEntry, show_entry),

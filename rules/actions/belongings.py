@@ -30,6 +30,7 @@ class ImportItems(Action, wire="ImportItems"):
     discreet = True
     items: list[Item]
     unused: list[str] = Field(default_factory=list)  # columns of the file that mean nothing here
+    unused_fields: list[str] = Field(default_factory=list)  # that were read, but which this game has no use for
 
 
 class Handling(Action):

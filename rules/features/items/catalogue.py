@@ -149,5 +149,8 @@ def import_items(context: Context, action: ImportItems) -> None:
     context.report.add(Noted(text=listed(item.name for item in action.items), shown="numbers"))
     if action.unused:
         context.report.add(Noted(text=f"Columns left out: {listed(map(quoted, action.unused))}.", shown="numbers"))
+    if action.unused_fields:
+        unused = f"{context.game.title} has no use for {listed(action.unused_fields)}."
+        context.report.add(Noted(text=unused, shown="numbers"))
     context.report.offer("Catalogue", ListItems(who=CATALOGUE), discreet=True)
     context.report.action = action.but(items=[])  # the change itself holds them

@@ -16,6 +16,7 @@ from rules.features.items.power_fields import (
     require_coherent,
     write_attack,
 )
+from rules.features.spreadsheets.importer import BLANKS
 from rules.model.conditions import condition
 from rules.model.effect import read_modifiers
 from rules.model.formula import read_formula
@@ -32,8 +33,6 @@ _SPELLINGS = {
 }  # fmt: skip
 Stats = Mapping[str, str]
 Writer = Callable[[Stats, Item, str], None]
-
-_BLANK = ("", "-", "--", "none", "n/a", "na", "null")
 
 
 def standard(word: str) -> str:
@@ -94,7 +93,7 @@ def _read_details(text: str) -> dict[str, str]:
 
 
 def write_item_field(stats: Stats, item: Item, name: str, text: str) -> None:
-    if fold(text) not in _BLANK or name == "name":
+    if fold(text) not in BLANKS or name == "name":
         _WRITERS[name](stats, item, text.strip())
     return
     clear_power_field(item, name)
@@ -102,7 +101,7 @@ def write_item_field(stats: Stats, item: Item, name: str, text: str) -> None:
         setattr(item, name, Item.model_fields[name].get_default(call_default_factory=True))
 
 
-def _read_category(text: str) -> str:
+def read_category(text: str) -> str:
     categories = [category for category in get_args(Category) if category != "coin"]
     singular = standard(fold(text).removesuffix(" goods").replace("abilities", "ability").removesuffix("s"))
     return str(pick(singular, categories, "There is no category {}."))
@@ -165,7 +164,7 @@ def _number(name: str, least: int = 0) -> tuple[str, Writer]:
 _WRITERS: dict[str, Writer] = dict(
     [
         _stores("name", lambda _, text: clean_name(text)),
-        _stores("category", lambda _, text: _read_category(text)),
+        _stores("category", lambda _, text: read_category(text)),
         _stores("price", lambda _, text: read_price(text)),
         _stores("damage", lambda stats, text: read_formula(text, "damage", stats)),
         _stores("type", lambda _, text: damage_type(text)),

@@ -1,29 +1,21 @@
-"""Items from a CSV file, however a spreadsheet chose to save it."""
+"""What the columns of an item table can mean, and the template."""
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import partial
 from io import StringIO
 
-import charset_normalizer
-
+from rules.actions.belongings import ImportItems
 from rules.core import limits
-from rules.core.errors import RuleError
 from rules.core.names import fold
-from rules.core.text import listed, when, within
 from rules.engine.ruleset import Ruleset
-from rules.features.items.fields import COLUMNS, build_item, standard
+from rules.features.items import cells
+from rules.features.items.fields import COLUMNS, build_item, write_item_field
+from rules.features.spreadsheets.importer import NAME, Column, Field, Importer, Row
+from rules.features.spreadsheets.reading import holds_names
 from rules.model.item import Item
-
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
-MAX_BYTES = 500_000
-_HEADER_WITHIN = 20
-_ROWS_REPORTED = 8
+from rules.model.item_text import item_line
+from rules.model.vocabulary import FAMILIAR_TYPES
 
 _EXAMPLES = [
     "name Boar spear; category weapon; price 12; damage d8; type piercing; attack 2; range 2; durability 8; "
@@ -31,87 +23,167 @@ _EXAMPLES = [
     "name Fire arrows; category ammo; price 0.5; damage d4; ammo arrow; condition burning; rounds 2",
     "name Iron greaves; category armour; price 20; durability 10; armour 2; part legs",
     "name Willow tea; category medicine; price 4; heal d4; cures fever",
-    "name Ember ring; category jewellery; price 90; effect cha +2, resist fire; note Stolen from the abbey",
+    "name Ember ring; category jewellery; price 90; effect {stat} +2, resist fire; note Stolen from the abbey",
 ]
+_USUAL_RANGE = "12"
+_DAMAGE, _THING = r"(?:base|weapon)?(?:damage|dmg)", r"(?:item|weapon|armou?r|equipment|gear)"
+_PRICE = r"(?:base)?(?:price|cost|value)(?:in)?(?:amt|amount|[csg]p|gold|silver|copper|coins?)?|[csg]p|gold"
+_RANGE = r"(?:normal|short|base)?range(?:normal|short)?(?:in)?(?:ft|feet|squares)?"
+_ARMOUR = r"(?:base)?(?:ac|armou?r(?:class|rating|value)?)(?:base|bonus)?"
 
 
-def template() -> bytes:
+def template(game: Ruleset) -> bytes:
     """With a byte-order mark, which is how a spreadsheet knows that it is UTF-8."""
     file = StringIO()
     writer = csv.DictWriter(file, COLUMNS)
     writer.writeheader()
-    writer.writerows(dict(cell.split(" ", 1) for cell in row.split("; ")) for row in _EXAMPLES)
+    rows = (row.format(stat=list(game.stats)[-1]) for row in _EXAMPLES)
+    writer.writerows(dict(cell.split(" ", 1) for cell in row.split("; ")) for row in rows)
     return file.getvalue().encode("utf-8-sig")
 
 
-def decode(data: bytes) -> str:
-    text = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
-    if text is None:
-        raise RuleError("That file is not text that I can read. In a spreadsheet, choose Save As, then CSV in UTF-8.")
-    return str(text)
+def item_importer(game: Ruleset) -> Importer[Item]:
+    return Importer(
+        noun="item",
+        most=limits.CATALOGUE,
+        fields=_fields(game),
+        build=partial(_build, game),
+        describe=_describe,
+        save=lambda items, left_out, unused: ImportItems(items=items, unused=left_out, unused_fields=unused),
+    )
 
 
-def read_items(game: Ruleset, data: bytes) -> tuple[list[Item], list[str]]:
-    """Every row as an item, and the columns that were not used. One bad row refuses the whole file."""
-    if data.startswith(_WORKBOOKS):
-        raise RuleError("That is a workbook or an archive, not text. In a spreadsheet, choose Save As, then CSV.")
-    header, rows = _split(decode(data))
-    columns = [standard(re.sub(r"\(.*\)", "", cell)) for cell in header]
-    if twice := [name for name, count in Counter(columns).items() if count > 1 and name in COLUMNS]:
-        raise RuleError(f"The header has more than one {listed(twice)} column.")
-    if rows and fold(next(filter(str.strip, rows[-1][1]))).rstrip(":") in ("total", "totals", "sum", "grand total"):
-        rows.pop()
-    if not rows:
-        raise RuleError("That file has a header, but no items under it.")
-    within(len(rows), "The number of items in the file", 1, limits.CATALOGUE)
-    items: dict[str, Item] = {}
-    faults = []
-    for number, row in rows:
-        try:
-            item = _read_row(game, columns, row)
-            if items.setdefault(fold(item.name), item) != item:
-                raise RuleError(f"{item.name} is in the file twice, with different details.")
-        except RuleError as error:
-            faults.append(f"Row {number}: {error}")
-    if faults:
-        more = when(len(faults) > _ROWS_REPORTED, f"…and {len(faults) - _ROWS_REPORTED} more.")
-        raise RuleError("\n".join(["Nothing was imported.", *faults[:_ROWS_REPORTED], *more]))
-    unused = [cell.strip() for cell, name in zip(header, columns, strict=True) if name and name not in COLUMNS]
-    return list(items.values()), unused
+def _fields(game: Ruleset) -> list[Field]:
+    read_in_some_way = [
+        Field(NAME, r"item|(?:item|display|weapon|armou?r)name", rf"{_THING}s?|title|.*name", _holds_names),
+        Field("spare name", likely=r"internalname|slug|key|id|index", fits=holds_names, read=cells.read_spare_name),
+        Field(
+            "category",
+            "kind|itemtype",
+            r".*(?:type|category|kind)|class|group",
+            _holds_kinds,
+            cells.read_kind,
+            many=True,
+        ),
+        Field("price unit", r"(?:cost|price)(?:unit|currency)|currency"),
+        _price_in("price", "gp", headers=_PRICE),
+        _price_in("price in silver", "sp", likely=_PRICE),
+        _price_in("price in copper", "cp", likely=_PRICE),
+        Field("damage type", rf"type|{_DAMAGE}type(?:name)?", fits=_holds_types, read=cells.read_type),
+        Field(
+            "damage",
+            rf"{_DAMAGE}(?:dice|die|roll)?|dice|die",
+            rf"{_DAMAGE}(?:m|medium|1|1h|onehanded)",
+            lambda column: not (re.search("die|dice", column.key) and column.mostly(cells.is_number)),
+            partial(cells.read_damage, game.stats),
+        ),
+        Field(
+            "number of dice",
+            rf"(?:{_DAMAGE})?(?:(?:dice|die|d)(?:num|number|count|qty)|num(?:ber)?(?:of)?dice)",
+            rf"(?:{_DAMAGE})?dice",
+        ),
+        Field(
+            "die size",
+            rf"(?:{_DAMAGE})?(?:(?:dice|die|d)(?:size|sides|type|faces)|sides)",
+            rf"(?:{_DAMAGE})?die",
+            read=cells.read_die,
+        ),
+        Field(
+            "damage bonus",
+            rf"{_DAMAGE}(?:bonus|mod|modifier)",
+            fits=lambda column: all(map(cells.is_number, column.cells)),
+            read=cells.read_damage_bonus,
+        ),
+        Field("attack", r"attack(?:value|bonus)|tohit"),
+        Field("range", _RANGE, fits=lambda column: not cells.in_feet(column), read=cells.read_squares),
+        Field("range in feet", likely=_RANGE, fits=cells.in_feet, read=cells.read_feet),
+        Field("armour", _ARMOUR, fits=lambda column: _holds_numbers(column) and not cells.is_whole_ac(column)),
+        Field("armour class", likely=_ARMOUR, fits=cells.is_whole_ac, read=partial(cells.read_whole_ac, _has_ac(game))),
+        Field("ammo", r"ammotype|ammunition", fits=lambda column: not column.mostly(_is_flag)),
+        Field("uses", "shots"),
+        Field("part", "bodypart"),
+        Field("heal", "heals|healing"),
+        Field("effect", "effects|modifiers"),
+        Field(
+            "properties", likely=r"props|tags|traits|qualities|property[0-9]?", read=cells.read_properties, many=True
+        ),
+        Field("requires", "needs", fits=lambda column: not column.mostly(cells.names_a_kind)),
+        Field("text", "description|desc|notes", read=cells.read_prose),
+    ]
+    covered = {"type", *(each.name for each in read_in_some_way)}
+    return [*read_in_some_way, *(Field(name) for name in COLUMNS if name not in covered)]
 
 
-def _read_row(game: Ruleset, columns: Sequence[str], row: Sequence[str]) -> Item:
-    if any(cell.strip() for cell in row[len(columns) :]):
-        raise RuleError("It has more cells than the header. Put quotation marks around text with commas in it.")
-    # Spreadsheets put an apostrophe before a cell that would otherwise be read as a formula.
-    cells = (re.sub(r"^\s*'(?=[+=@\d-])", "", cell) for cell in row)
-    fields = {name: cell for name, cell in zip(columns, cells, strict=False) if name in COLUMNS}
-    if not fields.get("name", "").strip():
-        raise RuleError("It has no name.")
-    return build_item(game.stats, Item(name=""), fields)
+def _price_in(name: str, coin: str, headers: str = "", likely: str = "") -> Field:
+    return Field(
+        name, headers, likely, lambda column: cells.coin_in_header(column) == coin, partial(cells.read_cost, coin)
+    )
 
 
-def _split(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header and the numbered rows under it. The right delimiter is the one that finds the most columns."""
-    best: tuple[int, int, str] | None = None
-    for delimiter in ",;\t|":
-        with suppress(csv.Error):
-            for index, row in zip(range(_HEADER_WITHIN), _reader(text, delimiter), strict=False):
-                known = {standard(cell) for cell in row} & set(COLUMNS)
-                if "name" in known and (best is None or len(known) > best[0]):
-                    best = len(known), index, delimiter
-    if best is None:
-        raise RuleError("I found no header row with a name column. /item import with no file gives a template.")
-    _, index, delimiter = best
-    rows: list[list[str]] = []
-    try:
-        rows.extend(_reader(text, delimiter))
-    except csv.Error as error:
-        raise RuleError(f"Nothing was imported. Row {len(rows) + 1} has a quotation mark out of place.") from error
-    below = enumerate(rows[index + 1 :], index + 2)
-    return rows[index], [(number, row) for number, row in below if "".join(row).strip() and row != rows[index]]
+def _has_ac(game: Ruleset) -> bool:
+    return any(each.name == "ac" for each in game.fields)
 
 
-def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
-    text = re.sub(r'"[ ]+(?=[,;\t|\r\n])', '"', text)
-    return csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+def _holds_names(column: Column) -> bool:
+    return column.key in (NAME, "item", "itemname", "displayname") or holds_names(column)
+
+
+def _holds_numbers(column: Column) -> bool:
+    return not column.mostly(lambda cell: cell[0].isalpha())
+
+
+def _holds_kinds(column: Column) -> bool:
+    return not column.cells or 2 * sum(map(cells.names_a_kind, column.cells)) >= len(column.cells)
+
+
+def _holds_types(column: Column) -> bool:
+    return column.key != "type" or not column.mostly(cells.names_a_kind)
+
+
+def _is_flag(cell: str) -> bool:
+    return cells.is_number(cell) or fold(cell) in ("yes", "no", "true", "false")
+
+
+def _build(game: Ruleset, row: Row) -> Item | None:
+    values = row.values
+    if values.keys() == {NAME} and re.fullmatch(
+        r"(?:simple|martial|light|medium|heavy) .*(?:weapons|armou?r)", fold(values[NAME])
+    ):
+        row.guesses.append("Rows that only head a section are skipped.")
+        return None
+    if (
+        "type" in values
+        and not values.keys() & {"damage", "ongoing", "save", "ammo", "condition"}
+        and values["type"] not in FAMILIAR_TYPES
+    ):
+        del values["type"]
+        row.guesses.append("A type is left out where there is no damage.")
+    _settle_style(game, row)
+    item = build_item(game.stats, Item(name=""), {name: text for name, text in values.items() if name in COLUMNS})
+    row.unused = game.combat.unused_fields(item)
+    for name in row.unused:
+        if name in COLUMNS:
+            write_item_field(game.stats, item, name, "none")
+    return item
+
+
+def _settle_style(game: Ruleset, row: Row) -> None:
+    """What it means to be called melee, ranged or a shield depends on the row's other cells."""
+    values, style = row.values, row.values.get("style")
+    thrown, squares = "thrown" in values.get("properties", ""), values.get("range", "")
+    if style == "ranged" and "damage" in values and not thrown:
+        cells.add_property(row, "ranged")
+        if game.counts_squares and not squares:
+            values["range"] = _USUAL_RANGE
+            row.guesses.append(f"A ranged weapon with no range gets {_USUAL_RANGE} squares.")
+    elif style == "melee" and squares.isdecimal() and len(squares) < 5 and int(squares) > 2:
+        cells.add_property(row, "thrown")
+    elif (
+        (style == "shield" or fold(values[NAME]) == "shield") and _has_ac(game) and row.guesses and "part" not in values
+    ):
+        values["part"] = "arms"
+        row.guesses.append("A shield guards the arms.")
+
+
+def _describe(item: Item) -> str:
+    return f"{item_line(item)} · {item.category} · {item.price:,.10g} coin"
