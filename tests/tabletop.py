@@ -5,6 +5,8 @@ import sqlite3
 
 import pytest
 
+from rules.actions.belongings import AddItem
+from rules.actions.fights import SetMap
 from rules.core.errors import RuleError
 from rules.core.names import exactly
 from rules.engine.seat import Caller
@@ -12,6 +14,7 @@ from rules.engine.what_if import WhatIf
 from rules.features.items.fields import item_from_text
 from rules.games import GAMES
 from rules.model.creature import Creature, creature_name
+from rules.model.grid import Grid, square_name
 from rules.model.outcome import Changed, Gained, Noted, Rolled
 from rules.model.records import Campaign
 from rules.referee import look
@@ -107,12 +110,42 @@ class Tabletop:
             table.member(owner).active = creature.id
         table.source.save((change.kind, row) for change, row in table.changes())
 
+    def give(self, who, *names):
+        """Items from the game's catalogue."""
+        for name in names:
+            self.play(GM, AddItem(name=name, who=who))
+
+    def edit(self, name, **fields):
+        """Write straight to a stored creature, as an earlier release or a long fight might have left it."""
+        table = self.table
+        creature = exactly(name, table.creatures, creature_name)
+        for field, value in fields.items():
+            setattr(creature, field, value)
+        table.source.save((change.kind, row) for change, row in table.changes())
+
+    def lay_out(self, layout, **squares):
+        """A map, with each creature named on its square. An underscore in a name stands for a space."""
+        self.play(GM, SetMap(layout=layout))
+        table = self.table
+        [battle_map] = table.maps
+        grid = Grid(battle_map.rows)
+        battle_map.tokens = {self[name.replace("_", " ")].id: grid.square(at) for name, at in squares.items()}
+        table.source.save((change.kind, row) for change, row in table.changes())
+
+    def square(self, name):
+        [battle_map] = self.table.maps
+        return square_name(battle_map.tokens[self[name].id])
+
+    def hp(self, *names):
+        return [self[name].hp for name in names]
+
     def play(self, user, action, *faces, tapped=False, place=WHERE.channel):
         if faces:
             self.dice.load(*faces)
         caller = Caller(user, place, private=place in self.private_places, tapped=tapped)
         with transaction(self.db):
-            self.last = record_in(self.db, self.id, caller, action, self.dice, Receipt(0)).played
+            recorded = record_in(self.db, self.id, caller, action, self.dice, Receipt(0))
+        self.last, self.sequels = recorded.played, [Result(played) for played in recorded.sequels]
         assert not getattr(self.dice, "faces", None), "faces were scripted but not drawn"
         return Result(self.last)
 

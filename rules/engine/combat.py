@@ -29,6 +29,7 @@ class PowerUse:
     ammo: Item | None = None
     fumbled: bool = False
     origin: Square | None = None  # what a push is away from, if not the actor
+    pushed: list[tuple[Creature, int]] = field(default_factory=list)  # each with its squares, to be moved last
     throws: dict[str, Throw] = field(default_factory=dict)  # each formula is rolled once for all the targets
 
     def roll_once(self, context: Context, dice: str, purpose: str, label: str = "") -> Throw:

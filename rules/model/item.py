@@ -96,9 +96,8 @@ class Item(Model):
     @property
     def plain_weapon(self) -> bool:
         """Fit to attack with by default. Nobody means to throw their only bomb, or breathe fire, unasked."""
-        return self.attacks and not (
-            self.has("one use") or self.save or self.shape or self.recharge or self.has("per fight")
-        )
+        special = {"one use", "per fight", "binds", "opening"}.intersection(self.properties)
+        return self.attacks and not (special or self.save or self.shape or self.recharge)
 
     @property
     def most_targets(self) -> int:

@@ -16,7 +16,8 @@ from rules.mechanics.powers.wielding import require_ready, tell_fates, wield
 from rules.mechanics.targets import reveal, target_label
 from rules.mechanics.turns import require_turn
 from rules.model.creature import Creature, names_of
-from rules.model.item import CONSUMED, Item
+from rules.model.formula import read_formula
+from rules.model.item import ALL_HP, CONSUMED, Item
 from rules.model.item_refs import ref_of
 from rules.model.power import steps_of
 from rules.model.records import BattleMap
@@ -90,6 +91,9 @@ def hazard(context: Context, action: Hazard) -> None:
     require_useful_fields(context.game, item)
     if item.attack or item.attack_stat:
         raise RuleError("A hazard rolls no attack. Give it a save instead, as in damage 2d6, save dex, half.")
+    for what, dice in (("damage", item.damage), ("heal", item.heal)):
+        if dice not in ("", ALL_HP):
+            read_formula(dice, what, ())  # it has no stats to add
     item.category = "ability"
     if not (steps_of(item, aimed=False) or item.summon):
         raise RuleError("That hazard would do nothing. Write it like this: damage 2d6, save dex, half.")

@@ -115,7 +115,9 @@ def usable(creature: Creature) -> list[Item]:
             item.category == "jewellery" and not item.uses
         )
 
-    return [item for item in creature.items if not (item.plain_weapon or item.passive or worn(item))]
+    return [
+        item for item in creature.items if not (item.plain_weapon or item.passive or item.has("opening") or worn(item))
+    ]
 
 
 def why_wasted(context: Context, item: Item, target: Creature) -> str:

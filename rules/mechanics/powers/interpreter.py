@@ -4,9 +4,11 @@ from rules.engine.combat import PowerUse
 from rules.engine.context import Context
 from rules.mechanics.conditions import apply_effect, break_holds, expire, expire_named, withdraw
 from rules.mechanics.spawning import summon
+from rules.mechanics.tokens import squares_apart
 from rules.model.conditions import CAPTIVE, TAUNTED
 from rules.model.creature import Creature
 from rules.model.effect import Effect, Mod
+from rules.model.grid import distance
 from rules.model.item import ALL_HP
 from rules.model.outcome import Changed
 from rules.model.power import (
@@ -41,6 +43,7 @@ def run_power(context: Context, use: PowerUse) -> None:
         context.game.combat.strike(context, use, use.actor, None)
     for target in use.targets:
         _run(context, use, target, steps)
+    _push_back(context, use)
     if call := summons_of(use.item):
         summon(context, use.actor, call)
 
@@ -86,10 +89,24 @@ def _take_step(context: Context, use: PowerUse, target: Creature, step: Step) ->
             context.report.show_roll("Luck", throw)
             _inflict(context, use, target, (step.low if throw.total <= 3 else step.high).effect)
         case Shove():
-            break_holds(context, target)
-            combat.shove(context, use, target, step.squares)
+            use.pushed.append((target, step.squares))
         case Bind():
             _bind(context, target)
+
+
+def _push_back(context: Context, use: PowerUse) -> None:
+    """The farthest go first, so that they are not in the way of the nearer."""
+
+    def how_far(creature: Creature) -> int:
+        battle_map = context.table.map_of(creature)
+        if battle_map and use.origin:
+            return distance(use.origin, battle_map.tokens[creature.id])
+        return (squares_apart(context.table, use.actor, creature) if use.actor else None) or 0
+
+    for target, squares in sorted(use.pushed, key=lambda push: -how_far(push[0])):
+        if not target.gone:
+            break_holds(context, target)
+            context.game.combat.shove(context, use, target, squares)
 
 
 def _damage(context: Context, use: PowerUse, harm: Harm) -> int:
@@ -99,7 +116,8 @@ def _damage(context: Context, use: PowerUse, harm: Harm) -> int:
 def _inflict(context: Context, use: PowerUse, target: Creature, effect: Effect) -> None:
     source = use.actor.id if use.actor and use.actor is not target else None
     effect = effect.model_copy(update={"source": source, "taunter": source if effect.name == TAUNTED else None})
-    apply_effect(context, target, effect, from_next_turn=bool(use.item.save))
+    # A reaction that is readied on its user's own turn would otherwise be over before anyone could strike.
+    apply_effect(context, target, effect, from_next_turn=bool(use.item.save) or use.item.action == "reaction")
 
 
 def _boost(context: Context, drinker: Creature, stat: str) -> None:
