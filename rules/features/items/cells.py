@@ -102,6 +102,11 @@ def read_damage(stats: Mapping[str, str], row: Row, cell: str, column: Column) -
         row.guesses.append(f"{column.title}: the first dice and the first type in each cell are kept.")
 
 
+def holds_die_sizes(column: Column) -> bool:
+    """A column of numbers under Dice may give how many there are, or how big."""
+    return column.mostly(lambda cell: cell in ("4", "6", "8", "10", "12", "20"))
+
+
 def read_die(row: Row, cell: str, column: Column) -> None:
     sides = whole_number(fold(cell).removeprefix("d"), "A die's size", 0, 100)
     count = whole_number(row.values.get("number of dice", "1"), "The number of dice", 0, 100)
@@ -143,7 +148,7 @@ def in_feet(column: Column) -> bool:
         return False
     if {"ft", "feet"} & set(column.words) or any(re.search(r"[0-9] ?(?:/|ft|feet|'|m)", fold(c)) for c in column.cells):
         return True
-    numbers = [int(cell) for cell in column.cells if re.fullmatch(r"[0-9]{1,4}", cell)]
+    numbers = [int(found[1]) for cell in column.cells if (found := re.fullmatch(r"([0-9]{1,4})(?:[.,]0+)?", cell))]
     return max(numbers, default=0) > 30 and all(number % _FEET_PER_SQUARE == 0 for number in numbers)
 
 

@@ -95,7 +95,7 @@ def _read_details(text: str) -> dict[str, str]:
 def write_item_field(stats: Stats, item: Item, name: str, text: str) -> None:
     if fold(text) not in BLANKS or name == "name":
         _WRITERS[name](stats, item, text.strip())
-    return
+        return
     clear_power_field(item, name)
     if name in Item.model_fields:
         setattr(item, name, Item.model_fields[name].get_default(call_default_factory=True))

@@ -56,7 +56,7 @@ def item_importer(game: Ruleset) -> Importer[Item]:
 def _fields(game: Ruleset) -> list[Field]:
     read_in_some_way = [
         Field(NAME, r"item|(?:item|display|weapon|armou?r)name", rf"{_THING}s?|title|.*name", _holds_names),
-        Field("spare name", likely=r"internalname|slug|key|id|index", fits=holds_names, read=cells.read_spare_name),
+        Field("spare name", likely=r"internalname|slug", fits=holds_names, read=cells.read_spare_name),
         Field(
             "category",
             "kind|itemtype",
@@ -79,13 +79,14 @@ def _fields(game: Ruleset) -> list[Field]:
         ),
         Field(
             "number of dice",
-            rf"(?:{_DAMAGE})?(?:(?:dice|die|d)(?:num|number|count|qty)|num(?:ber)?(?:of)?dice)",
-            rf"(?:{_DAMAGE})?dice",
+            rf"(?:{_DAMAGE})?(?:(?:dice|die|d)(?:num|number|count|qty|multiplier)|num(?:ber)?(?:of)?dice)",
+            rf"(?:{_DAMAGE})?dic?e",
+            lambda column: not cells.holds_die_sizes(column),
         ),
         Field(
             "die size",
             rf"(?:{_DAMAGE})?(?:(?:dice|die|d)(?:size|sides|type|faces)|sides)",
-            rf"(?:{_DAMAGE})?die",
+            rf"(?:{_DAMAGE})?dic?e",
             read=cells.read_die,
         ),
         Field(

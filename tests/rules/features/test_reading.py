@@ -5,7 +5,7 @@ import pytest
 from rules.actions.belongings import AddItem, Drop, Equip, ListItems, Stock
 from rules.actions.combat import Attack
 from rules.actions.creatures import CreateCharacter, Damage, SetField
-from rules.features.items.fields import item_from_text
+from rules.features.items.fields import build_item, item_from_text
 from rules.games import GAMES
 from rules.model.effect import read_modifiers
 from tests.tabletop import ANN, BOB, GM, Tabletop
@@ -78,3 +78,8 @@ def test_either_of_two_items_with_one_name_can_be_picked():
     takes = {offer.label: offer.action for offer in table.page(BOB, ListItems(who="ground")).offers}
     table.play(BOB, takes["Take Dirk (d10)"])
     assert [item.damage for item in table["Bo"].items] == ["d10"]
+
+
+def test_none_clears_a_field():
+    axe = item_from_text(STATS, "Axe: damage d8, attack str+2, range 3")
+    assert build_item(STATS, axe, {"attack": "none", "range": "–"}) == item_from_text(STATS, "Axe: damage d8")

@@ -136,6 +136,8 @@ def test_what_is_plain_needs_no_preview(text, line):
         ),
         ("Name,Kind,Damage,Range\nSling,simple,d4,30/120\n", ["Sling (d4, range 6) · weapon · 0 coin"]),
         ("Name,Type,AC\nBrigandine,Cloth,3\n", ["Brigandine (armour 3) · armour · 0 coin"]),
+        ("Name,DamageDiceMultiplier,DamageDice\nMaul,2,6\n", ["Maul (2d6) · weapon · 0 coin"]),
+        ("Name,Dice,Sides,Range\nBow,1,8,150.0\n", ["Bow (1d8, range 30) · weapon · 0 coin"]),
         ("Nom;Prix\nHache;3\n", ["Hache · other · 0 coin"]),
     ],
 )
