@@ -9,7 +9,7 @@ import time
 from functools import cache, partial
 
 from rules.actions.combat import Attack
-from rules.actions.fights import StartFight
+from rules.actions.fights import Pass, StartFight
 from tests.dice import SeededDice
 from tests.tabletop import GM, Tabletop
 
@@ -21,10 +21,17 @@ except ImportError:
     from rules.page import MapPicture, Token
 
 ATTACKS = 20
+_ENEMY = {"H": "Troll 1", "T": "Hero 1"}
 _random = random.Random(0)
 
 
-def prepare_map(side, count):
+def _timed(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def map_cost(side, count):
     """New terrain and new squares each time, with tokens from corner to corner, so that little is cropped."""
     side = int(side)
     rows = ["".join(_random.choices(".#^~+", [12, 2, 1, 1, 1], k=side)) for _ in range(side)]
@@ -34,7 +41,7 @@ def prepare_map(side, count):
         Token(f"Thug {n}", square, "foe" if n > 4 else "party", _random.random(), n == 9, n < 2)
         for n, square in enumerate(squares)
     ]
-    return partial(draw, MapPicture(rows, tokens, squares[:2]))
+    return _timed(partial(draw, MapPicture(rows, tokens, squares[:2])))
 
 
 @cache
@@ -49,16 +56,21 @@ def _table(ruleset, creatures, fighting):
     return table
 
 
-def prepare_attacks(ruleset, creatures, setting):
-    """From the stored table to the stored entry, in memory. The GM types them, so none waits for a turn."""
+def attacks_cost(ruleset, creatures, setting):
+    """From the stored table to the stored entry, in memory. In a fight, each attacks on their own turn."""
     table = _table(ruleset, int(creatures), setting == "fight")
-    return lambda: [table.play(GM, Attack(who="Hero 1", target="Troll 1", weapon="Sword")) for _ in range(ATTACKS)]
+
+    def attack():
+        who = table.awaited()[0] if setting == "fight" else "Hero 1"
+        cost = _timed(partial(table.play, GM, Attack(who=who, target=_ENEMY[who[0]], weapon="Sword")))
+        if who in table.awaited():
+            table.play(GM, Pass(who=who))
+        return cost
+
+    return sum(attack() for _ in range(ATTACKS))
 
 
 if __name__ == "__main__":
     for line in sys.stdin:
         name, *options = line.split()
-        work = {"map": prepare_map, "attacks": prepare_attacks}[name](*options)
-        start = time.process_time()
-        work()
-        print(time.process_time() - start, flush=True)
+        print({"map": map_cost, "attacks": attacks_cost}[name](*options), flush=True)

@@ -129,10 +129,10 @@ def _sequels(context: Context) -> list[Sequel]:
 
 def _checked(action: Action) -> Action:
     """Hold the two options that every action has to the limits of the rest."""
-    typed = {"who": action.who, "say": action.say}
-    return action.but(
-        **{name: clean_text(text, f"the {name} option", limits.LINE) for name, text in typed.items() if text}
-    )
+    for name, text in (("who", action.who), ("say", action.say)):
+        if text and (cleaned := clean_text(text, f"the {name} option", limits.LINE)) != text:
+            action = action.but(**{name: cleaned})
+    return action
 
 
 def look(table: Table, caller: Caller, query: Action) -> Page:
@@ -177,7 +177,7 @@ def _with_area(context: Context, picture: Picture | None) -> Picture | None:
     if not isinstance(picture, MapPicture) or battle_map is None or battle_map.rows != picture.rows:
         return picture
     public = not any(creature.secret for creature in context.report.mentioned.values())
-    return replace(map_picture(context, battle_map, public=public), area=context.report.area)
+    return replace(map_picture(context, battle_map, public=public), area=context.report.area, whole=picture.whole)
 
 
 def _offer_end_of_turn(context: Context, action: Action) -> None:

@@ -1,7 +1,8 @@
 """A campaign's rows, as the rules read them."""
 
+import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rules.engine.repository import Row
@@ -29,14 +30,15 @@ class StoredSource:
         )
         return [Row(record_id, version, data, gone) for record_id, version, data in found]
 
-    def rows_with(self, kind: str, field: str, value: str | int) -> Iterable[Row]:
+    def rows_with(self, kind: str, field: str, value: str | int | None) -> Iterable[Row]:
         """`name` and `holding` have indexes, which this must match to the letter."""
         stored, collation = f"json_extract(data, '$.{field}')", "COLLATE NOCASE" if isinstance(value, str) else ""
-        found = self.db.execute(
-            "SELECT id, version, data FROM records WHERE campaign = ? AND kind = ? AND gone = 0 "
-            f"AND {stored} IS NOT NULL AND {stored} {collation} = ?",
-            (self.campaign, kind, value),
-        )
+        query = "SELECT id, version, data FROM records WHERE campaign = ? AND kind = ? AND gone = 0"
+        query += f" AND {stored} IS NOT NULL"
+        if value is None:
+            found = self.db.execute(query, (self.campaign, kind))
+        else:
+            found = self.db.execute(f"{query} AND {stored} {collation} = ?", (self.campaign, kind, value))
         return [Row(*row) for row in found]
 
     def row(self, kind: str, record_id: int) -> Row:
@@ -45,6 +47,14 @@ class StoredSource:
             (self.campaign, kind, record_id),
         ).fetchone()
         return Row(record_id, *found or ())
+
+    def rows_of(self, kind: str, record_ids: Sequence[int]) -> Iterable[Row]:
+        found = self.db.execute(
+            "SELECT id, version, data, gone FROM records WHERE campaign = ? AND kind = ? "
+            "AND id IN (SELECT value FROM json_each(?))",
+            (self.campaign, kind, json.dumps(record_ids)),
+        )
+        return map(Row._make, found)
 
     def last_id(self, kind: str) -> int:
         query = "SELECT max(id) FROM records WHERE campaign = ? AND kind = ?"

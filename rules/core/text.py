@@ -50,10 +50,13 @@ def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
 
+_CONTROLS_AND_SURROGATES = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # all but the newline
+
+
 def clean_text(text: str, what: str, most: int) -> str:
     if len(text) > most:
         raise RuleError(f"{what.capitalize()} can be {most:,} characters at most; that is {len(text):,}.")
-    return "".join(c for c in text if c == "\n" or unicodedata.category(c) not in ("Cc", "Cs")).strip()
+    return _CONTROLS_AND_SURROGATES.sub("", text).strip()
 
 
 def clean_name(text: str) -> str:

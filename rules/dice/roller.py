@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rules.dice.errors import MAX_DICE, TOO_MANY_DICE, DiceError
 from rules.dice.parser import parse
 from rules.dice.source import Dice
-from rules.dice.syntax import COMPARISONS, Clamp, Constant, Line, Node, Pool, Select, Wrapped, calculate
+from rules.dice.syntax import COMPARISONS, Clamp, Constant, Line, Node, Pool, Script, Select, Wrapped, calculate
 
 _FACES_SHOWN = 40
 _WORKING_LENGTH = 900  # shared by all the results of one roll
@@ -44,7 +44,11 @@ class Roll:
 
 def roll(text: str, dice: Dice, *, stats: Mapping[str, int] | None = None) -> Roll:
     """Roll `text`, drawing one face at a time from `dice`. Raises only `DiceError`."""
-    script = parse(text, stats)
+    return roll_script(parse(text, stats), dice)
+
+
+def roll_script(script: Script, dice: Dice) -> Roll:
+    """The script is left as it is, so it can be rolled again."""
     roller = _Roller(dice)
     results = [roller.line(line) for line in script.lines for _ in range(line.repeats)]
     room = _WORKING_LENGTH // len(results)

@@ -2,8 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from pydantic_core import from_json
 
 from rules.core.stored import Record
 from rules.model.journal import Change, Entry, step_back, steps_back
@@ -26,10 +28,13 @@ class Source(Protocol):
     def rows(self, kind: str, *, gone: bool) -> Iterable[Row]:
         """Every record in play, or else the few that left it most recently."""
 
-    def rows_with(self, kind: str, field: str, value: str | int) -> Iterable[Row]:
-        """At least those in play whose stored `field` has this value, in either case of its ASCII letters."""
+    def rows_with(self, kind: str, field: str, value: str | int | None) -> Iterable[Row]:
+        """At least those in play whose stored `field` has this value, in either case, or for None has any."""
 
     def row(self, kind: str, record_id: int) -> Row: ...
+
+    def rows_of(self, kind: str, record_ids: Sequence[int]) -> Iterable[Row]:
+        """Those of these ids that have been stored."""
 
     def last_id(self, kind: str) -> int: ...
 
@@ -48,7 +53,7 @@ class Repository(Generic[R]):
         self._restored: dict[int, Row] = {}
         self._records: dict[int, R | None] = {}
         self._listed: set[bool] = set()
-        self._searched: set[tuple[str, str | int]] = set()
+        self._searched: set[tuple[str, str | int | None]] = set()
 
     def __iter__(self) -> Iterator[R]:
         return iter(self._list(gone=False))
@@ -63,8 +68,8 @@ class Repository(Generic[R]):
         """The records in play that have been read so far. No others can have changed."""
         return self._in_memory(gone=False)
 
-    def likely(self, field: str, value: str | int) -> list[R]:
-        """Every record in play with this value, among others, so that a search need not read them all."""
+    def likely(self, field: str, value: str | int | None = None) -> list[R]:
+        """Every record in play with this value, or with any, among others. A search then need not read them all."""
         if False not in self._listed and (field, value) not in self._searched:
             self._searched.add((field, value))
             for row in self._source.rows_with(self.kind, field, value):
@@ -74,12 +79,24 @@ class Repository(Generic[R]):
     def has_changed(self, record: R) -> bool:
         return record.stored() != self._stored[record.id].data
 
+    @property
+    def touched(self) -> bool:
+        """Whether anything has been read or added."""
+        return bool(self._records)
+
     def get(self, record_id: int | None) -> R | None:
         if record_id is None:
             return None
         if record_id not in self._stored:
             self._load(self._source.row(self.kind, record_id))
         return self._records[record_id]
+
+    def get_all(self, record_ids: Sequence[int]) -> list[R]:
+        """Those that exist, in the order given, read with one query."""
+        if missing := [record_id for record_id in record_ids if record_id not in self._stored]:
+            for row in self._source.rows_of(self.kind, missing):
+                self._load(row)
+        return [record for record_id in record_ids if (record := self._records.get(record_id))]
 
     def as_stored(self, record_id: int) -> R | None:
         """The record as it was before this entry."""
@@ -113,7 +130,7 @@ class Repository(Generic[R]):
             restored = self._restored.get(record_id)
             if data == old.data and restored is None:
                 continue
-            undo = list(steps_back(json.loads(old.data or "null"), json.loads(data or "null"), []))
+            undo = list(steps_back(from_json(old.data or "null"), from_json(data or "null"), []))
             version = restored.version if restored and restored.data == data else number
             if undo or restored:
                 change = Change(kind=self.kind, id=record_id, was=old.version, now=version, undo=undo)
@@ -132,8 +149,9 @@ class Repository(Generic[R]):
         return self._in_memory(gone=gone)
 
     def _in_memory(self, *, gone: bool) -> list[R]:
-        records = (self._records[record_id] for record_id in sorted(self._records))
-        return [record for record in records if record and record.gone == gone]
+        if not self._records:
+            return []
+        return [record for key in sorted(self._records) if (record := self._records[key]) and record.gone == gone]
 
 
 class Snapshot:
@@ -147,11 +165,14 @@ class Snapshot:
     def rows(self, kind: str, *, gone: bool) -> Iterable[Row]:
         return [row for row in self.kinds[kind].values() if row.gone == gone]
 
-    def rows_with(self, kind: str, field: str, value: str | int) -> Iterable[Row]:
+    def rows_with(self, kind: str, field: str, value: str | int | None) -> Iterable[Row]:
         return self.rows(kind, gone=False)
 
     def row(self, kind: str, record_id: int) -> Row:
         return self.kinds[kind].get(record_id) or Row(record_id)
+
+    def rows_of(self, kind: str, record_ids: Sequence[int]) -> Iterable[Row]:
+        return [self.row(kind, record_id) for record_id in record_ids]
 
     def last_id(self, kind: str) -> int:
         return max(self.kinds[kind], default=0)

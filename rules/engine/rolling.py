@@ -2,12 +2,21 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rules.dice import Dice, Roll, roll
+from rules.dice.parser import parse
+from rules.dice.roller import roll_script
+from rules.dice.syntax import Script
 from rules.engine.report import Report
 from rules.model.journal import Throw
 
 _D20_ROLLS = ("2d20kh1", "2d20kl1", "d20")
+
+
+@lru_cache(maxsize=1_000)  # the rules roll the same few things again and again
+def _parsed(dice: str, stats: tuple[tuple[str, int], ...]) -> Script:
+    return parse(dice, dict(stats))
 
 
 class Roller:
@@ -33,7 +42,7 @@ class Roller:
             self.kept.remove(throw)
         else:
             self._kept_faces = self._d20s_already_rolled(purpose) if self.kept and dice in _D20_ROLLS else []
-            [result] = roll(dice, self, stats=stats).results
+            [result] = roll_script(_parsed(dice, tuple(stats.items())), self).results
             self._kept_faces = []
             throw = Throw(purpose=purpose, dice=dice, total=result.total, working=result.working)
         self._report.rolls.append(throw)

@@ -124,7 +124,9 @@ class Seat:
             if not self.table.characters():
                 raise RuleError("There is no party yet. Make a character with /character create.")
             return self.table.characters()
-        if not name.startswith("#") and not self.named(name):
+        if not name.startswith("#"):
+            if found := self.named(name):
+                return [self.in_play(self.mention(found))]
             group = [c for c in self.known() if fold(name) in (fold(stem_of(c.name)), fold(stem_of(c.name)) + "s")]
             fight = self.table.fight_in(self.caller.place)
             in_the_open = [creature for creature in group if not creature.secret] or group

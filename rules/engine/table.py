@@ -1,5 +1,6 @@
 """One campaign in memory."""
 
+from collections.abc import Callable
 from typing import Any
 
 from rules.engine.repository import R, Repository, Row, Snapshot, Source
@@ -50,7 +51,7 @@ class Table:
         return campaign
 
     def changes(self) -> list[tuple[Change, Row]]:
-        return [change for repository in self.repositories.values() for change in repository.changes(self.number)]
+        return [change for each in self.repositories.values() if each.touched for change in each.changes(self.number)]
 
     def member(self, user: int) -> Member:
         return self.members.get(user) or self.members.add(Member(id=user))
@@ -86,7 +87,24 @@ class Table:
         return next((fight for fight in self.fights if fight.place == place), None)
 
     def combatants(self, fight: Fight) -> list[Creature]:
-        return [creature for creature in map(self.creatures.get, fight.order) if creature]
+        return self.creatures.get_all(fight.order)
+
+    def any_combatant(self, fight: Fight, test: Callable[[Creature], object]) -> bool:
+        """Those already read are tried first, and no more are read than it takes."""
+        if any(test(creature) for creature in self.creatures.loaded() if creature.id in fight.order):
+            return True
+        return any(test(creature) for creature in map(self.creatures.get, fight.order) if creature)
+
+    def stirred(self, fight: Fight) -> list[Creature]:
+        """The combatants that this entry can have changed anything for."""
+        if self.members_changed():
+            return self.combatants(fight)
+        read = {creature.id: creature for creature in self.creatures.loaded()}
+        return [read[each] for each in fight.order if each in read]
+
+    def members_changed(self) -> bool:
+        """As when someone goes away or comes back, which bears on creatures that nothing has read."""
+        return any(map(self.members.has_changed, self.members.loaded()))
 
     def awaited(self, fight: Fight) -> list[Creature]:
         return [creature for creature in self.combatants(fight) if creature.acting]
@@ -97,7 +115,7 @@ class Table:
         return [other for other in self.creatures if not other.foe and self.fight_of(other) is fight]
 
     def captors(self, creature: Creature) -> list[Creature]:
-        return [other for other in self.creatures.likely("holding", creature.id) if other.holding == creature.id]
+        return [other for other in self.creatures.likely("holding") if other.holding == creature.id]
 
     def hold(self, creature: Creature) -> list[Creature]:
         """The creature first, then everyone who shares a hold with it."""

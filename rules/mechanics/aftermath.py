@@ -81,7 +81,7 @@ def _see_to_the_fallen(context: Context) -> None:
 def _touched_fights(table: Table) -> list[Fight]:
     """Those that this action can have moved on. The others' combatants need not even be read."""
     fights = list(table.fights)
-    if not fights or any(map(table.members.has_changed, table.members.loaded())):  # someone is away, or back
+    if not fights or table.members_changed():
         return fights
     involved = {creature.turn.fight for creature in table.creatures.loaded() if creature.turn}
     return [fight for fight in fights if fight.id in involved or table.fights.has_changed(fight)]
@@ -121,7 +121,7 @@ def _is_still_on(context: Context, fight: Fight) -> bool:
     table, report = context.table, context.report
     if not table.fights.get(fight.id):
         return False
-    if not fight.order or any(creature.foe and creature.status == "up" for creature in table.combatants(fight)):
+    if not fight.order or table.any_combatant(fight, lambda creature: creature.foe and creature.status == "up"):
         fight.won = False
     elif fight.id in context.pending.lost_a_foe and not fight.won:
         fight.won = True

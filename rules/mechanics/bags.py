@@ -81,7 +81,8 @@ def put(store: Store, item: Item) -> None:
 
 def spill(context: Context, creature: Creature) -> None:
     """Whatever does not fit in the bag lands on the ground, newest first."""
-    for item in bag(creature)[slots_of(context, creature) :]:
+    slots = slots_of(context, creature)
+    for item in bag(creature)[slots:] if len(creature.items) > slots else ():
         dropped = take_from(creature.items, item, item.quantity)
         add_to(context.table.ground().items, dropped)
         context.report.note(f"{creature.name}'s bag is full: {dropped.label()} falls to the ground.")

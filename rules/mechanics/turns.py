@@ -131,11 +131,10 @@ def leave(context: Context, creature: Creature) -> None:
 def advance(context: Context, fight: Fight) -> None:
     """Hand the turn on until there is someone to wait for, or stop if there never will be."""
     while True:
-        order = context.table.combatants(fight)
-        for creature in order:
+        for creature in context.table.stirred(fight):
             if _turn(creature).phase == "ending" or (creature.acting and not _ready(context, creature)):
                 _end_turn(context, creature)
-        if any(creature.acting for creature in order):
+        if context.table.any_combatant(fight, lambda creature: creature.acting):
             if fight.stalled:
                 fight.stalled = False
                 hand_over(context, fight)
@@ -143,7 +142,7 @@ def advance(context: Context, fight: Fight) -> None:
         if fight.won:
             fight.stalled = True
             return
-        if not any(_ready(context, creature) for creature in order):
+        if not any(_ready(context, creature) for creature in context.table.combatants(fight)):
             if not fight.stalled:
                 fight.stalled = True
                 hand_over(context, fight)

@@ -113,7 +113,10 @@ class Creature(Record):
                 yield item.effect
 
     def modifier(self, key: str) -> int:
-        return sum(effect.modifiers.get(key, 0) for effect in self.active_effects())
+        total = 0
+        for effect in self.active_effects():  # asked dozens of times an action, and `sum` costs twice as much
+            total += effect.modifiers.get(key, 0)
+        return total
 
     def because(self, *keys: str) -> list[str]:
         """The names of the effects that switch on any of these modifiers."""

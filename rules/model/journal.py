@@ -67,7 +67,7 @@ def steps_back(old: Any, new: Any, path: Place) -> Iterator[Step]:
                 yield ([*path, key],)
             elif key not in new:
                 yield [*path, key], old[key]
-            else:
+            elif old[key] != new[key]:
                 yield from steps_back(old[key], new[key], [*path, key])
     elif isinstance(old, list) and isinstance(new, list):
         if len(old) == len(new):

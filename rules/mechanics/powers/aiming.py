@@ -66,7 +66,7 @@ def settle_targets(context: Context, use: PowerUse, aim: Aim, battle_map: Battle
         if len(use.targets) > item.most_targets and (actor or item.targets):
             raise RuleError(f"{item.name} takes {counted(item.most_targets, 'target')}, not {len(use.targets)}.")
         for target in use.targets:
-            if actor and target is not actor:
+            if actor and target is not actor and not in_reach(context, actor, target, reach_of(item)):
                 require_reach(context, actor, target, reach_of(item), item.name, _longer_weapons(context, use, target))
     for target in use.targets:
         if actor and target is not actor:
