@@ -69,6 +69,8 @@ class Context(Seat):
         if self.action.who is None and self.action.stamp is not None:
             waiting = self.waiting_on_caller(self.stamped_fight(self.action.stamp), or_later=True)
             creature = self.mention(self.choose("Who acts?", "who", [(c.name, c.ref, c) for c in waiting]))
+        elif self.action.who is None and (stand_ins := self._whom_a_tap_could_be_for()):
+            creature = self.mention(self.choose("Who acts?", "who", [(c.name, c.ref, c) for c in stand_ins]))
         else:
             creature = self.subject(self.action.who)
         if self.action.owner_only or not self.plays(creature):
@@ -77,6 +79,12 @@ class Context(Seat):
         if creature.owner == self.caller.user and not isinstance(self.action, SetOrders | Declare):
             self.come_back(self.caller.user)
         return self.in_play(creature)
+
+    def _whom_a_tap_could_be_for(self) -> list[Creature]:
+        """A public button is meant for the players, so a GM with no character taps it on behalf of one."""
+        if not (self.caller.tapped and self.is_gm and self.own_character() is None):
+            return []
+        return [character for character in self.table.characters() if not self.game.helpless(character)]
 
     def able_actor(self) -> Creature:
         actor = self.actor()

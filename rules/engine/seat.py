@@ -201,6 +201,7 @@ class Seat:
             own = awaited
         if not own and or_later:
             own = [c for c in self.table.combatants(fight) if self.plays(c)]
+            own = [c for c in own if not self.game.helpless(c)] or own[:1]
         if not own:
             raise RuleError(f"It is not your turn. The table is waiting for {listed(c.name for c in awaited)}.")
         return own

@@ -109,6 +109,9 @@ class Table:
     def awaited(self, fight: Fight) -> list[Creature]:
         return [creature for creature in self.combatants(fight) if creature.acting]
 
+    def both_sides_stand(self, fight: Fight) -> bool:
+        return len({creature.foe for creature in self.combatants(fight) if creature.status == "up"}) == 2
+
     def companions(self, creature: Creature) -> list[Creature]:
         """Everyone on the party's side who is in the same fight, or like it in none."""
         fight = self.fight_of(creature)

@@ -21,11 +21,7 @@ _MOST_ROUNDS_PLAYED_OUT = 20
 
 def has_automatic_turn(table: Table, fight: Fight) -> bool:
     waiting = [creature for creature in table.awaited(fight) if plays_itself(table, fight, creature)]
-    return _both_sides_stand(table, fight) and any(creature.declared or not fight.paused for creature in waiting)
-
-
-def _both_sides_stand(table: Table, fight: Fight) -> bool:
-    return len({creature.foe for creature in table.combatants(fight) if creature.status == "up"}) == 2
+    return table.both_sides_stand(fight) and any(creature.declared or not fight.paused for creature in waiting)
 
 
 def play_on(context: Context, action: PlayOn) -> None:
@@ -71,7 +67,7 @@ class _Run:
 
     def play(self) -> None:
         table, fight = self.context.table, self.fight
-        while table.fights.get(fight.id) and _both_sides_stand(table, fight) and len(self.played) < _MOST_TURNS:
+        while table.fights.get(fight.id) and table.both_sides_stand(fight) and len(self.played) < _MOST_TURNS:
             creature = next(filter(self._needs_nobody, table.awaited(fight)), None)
             if creature is None or self._should_stop(creature):
                 return

@@ -42,7 +42,7 @@ def board(context: Context, fight: Fight, *, public: bool) -> Page:
     page.offers = turn_buttons(table, fight)
     if fight.stalled and not fight.won:
         page.lines.append("The fight has stopped until someone can act. Use /fight add, skip or end.")
-    if not (public or fight.stalled or fight.won) and context.runs_table:
+    if not (public or fight.stalled) and context.runs_table and table.both_sides_stand(fight):
         page.offers.append(Offer("Play it out", PlayOn(fight=fight.id, to_the_end=True)))
     return page
 
@@ -91,6 +91,8 @@ def turn_buttons(table: Table, fight: Fight) -> list[Offer]:
     awaited, sheet = table.awaited(fight), Offer("My sheet", ShowSheet())
     rest = [Offer("Other", TurnMenu(stamp=stamp)), Offer("Pass", Pass(stamp=stamp)), sheet]
     attack = Offer("Attack", Attack(stamp=stamp, approach=True, end_turn=True), "primary")
+    if not table.both_sides_stand(fight):
+        return [Offer("Attack", TurnScreen(stamp=stamp)), *rest, end]
     if any(plays_itself(table, fight, creature) for creature in awaited):
         return [Offer("Play on", PlayOn(stamp=stamp), "primary"), Offer("Attack", TurnScreen(stamp=stamp)), *rest]
     if all(creature.kind != "character" for creature in awaited):
@@ -146,7 +148,7 @@ def turn_screen(context: Context, query: TurnScreen) -> Page:
             else left_to_spend(context, creature)
         )
         page.lines.append(f"{summary(context, creature, public=False)}: {intent}")
-    if not waiting[0].owner:
+    if not waiting[0].owner and context.table.both_sides_stand(fight):
         page.offers.append(Offer("Play all foes", PlayOn(stamp=stamp, foes=True), "primary"))
     for actor in fresh[:1]:
         page.lines += when(actor.tactic and not context.hides_numbers(actor), f"Tactic: {actor.tactic}")
@@ -165,7 +167,8 @@ def _by_hand(moves: Moves, stamp: int) -> list[Offer]:
     attack = Attack(who=actor.ref, stamp=stamp, approach=True, end_turn=True)
     choices = [(target_label(context, actor, other), other.ref) for other in moves.targets(None, approach=True)]
     offers = when(choices, Offer(f"{actor.name}'s target", attack, picker=Picker("target", choices)))
-    powers = [item for item in (*moves.usable(), *moves.attacks()) if item.category == "ability"]
+    attacks = [item for item in moves.attacks() if moves.targets(item, approach=True)]
+    powers = [item for item in (*moves.usable(), *attacks) if item.category == "ability"]
     for name in list(dict.fromkeys(item.name for item in powers))[:_MOST_POWER_BUTTONS]:
         offers.append(Offer(name, Use(who=actor.ref, item=name, stamp=stamp)))
     return offers + endure_offers(actor)

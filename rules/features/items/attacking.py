@@ -2,34 +2,35 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 from rules.actions.combat import Act, Attack, Move
 from rules.core import limits
-from rules.core.action import Offer, Picker
-from rules.core.errors import Question, RuleError
-from rules.core.text import listed
+from rules.core.action import Offer
+from rules.core.errors import RuleError
 from rules.engine.combat import PowerUse
 from rules.engine.context import Context
+from rules.features.items.attack_questions import confirm, later_targets, require_an_attack_to_make, target_question
 from rules.mechanics.conditions import pinned_by
-from rules.mechanics.orders.moves import Moves, forced_target, upright
+from rules.mechanics.orders.moves import Moves, forced_target
 from rules.mechanics.powers.aiming import Aim, read_aim, settle_targets, shaping_map
 from rules.mechanics.powers.interpreter import can_be_bound
-from rules.mechanics.powers.wielding import is_ready, ready_weapons, require_ready, wield
+from rules.mechanics.powers.wielding import is_ready, require_ready, wield
 from rules.mechanics.reach import in_reach, reach_of
-from rules.mechanics.targets import around, opponents, reveal, target_label
+from rules.mechanics.targets import around, reveal
 from rules.mechanics.turns import can_spend, finish_turn, require_turn
-from rules.model.creature import Creature, names_of
+from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.grid import square_name
-from rules.model.item import Item, item_name
-from rules.model.item_refs import pick_items, ref_of, told_apart
+from rules.model.item import Item
+from rules.model.item_refs import pick_items, ref_of
 from rules.model.records import BattleMap
 
 
 def attack(context: Context, action: Attack) -> None:
     actor, combat = context.able_actor(), context.game.combat
     named = _named_weapon(context, actor, action.weapon) if action.weapon else None
-    targets = None if action.target else partial(_later_targets, context, actor, named)
+    targets = None if action.target else partial(later_targets, context, actor, named)
     require_turn(context, actor, combat.cost(named, on_self=False) if named else "main", targets)
     battle_map = context.table.map_of(actor)
     aim = _aim(context, actor, named, action, battle_map)
@@ -42,7 +43,7 @@ def attack(context: Context, action: Attack) -> None:
     if first is None or not action.approach or _close_in(context, actor, first, reach_of(use.item)):
         if first or aim.square:
             settle_targets(context, use, aim, battle_map)
-        _confirm(context, use, action)
+        confirm(context, use, action)
         aimed_at = square_name(aim.square) if aim.square else ",".join(c.ref for c in aim.creatures) or None
         weapon = ref_of(use.item, actor.items)
         context.report.action = action.but(who=actor.ref, target=aimed_at, weapon=weapon, confirmed=False)
@@ -50,11 +51,6 @@ def attack(context: Context, action: Attack) -> None:
         wield(context, use, actor)
     if action.end_turn:
         finish_turn(actor)
-
-
-def _later_targets(context: Context, actor: Creature, item: Item | None) -> Picker:
-    choices = [(target_label(context, actor, other), other.ref) for other in upright(opponents(context, actor))]
-    return Picker("target", choices, item.targets or 1 if item else 1)
 
 
 def _named_weapon(context: Context, actor: Creature, name: str) -> Item:
@@ -68,16 +64,18 @@ def _named_weapon(context: Context, actor: Creature, name: str) -> Item:
 
 def _usual_weapon(context: Context, actor: Creature, target: Creature | None, action: Attack) -> Item:
     """The one in hand. A tap, which cannot name another, takes one that reaches if that does not."""
-    ready = ready_weapons(context, actor)
     in_hand = next((item for item in actor.items if item.equipped and item.plain_weapon), None)
     if in_hand and not context.caller.tapped and not action.approach and context.game.counts_squares:
         return in_hand
     if in_hand and in_hand.ranged and in_hand.exhausted and Act in context.game.rules and not context.caller.delegated:
         return in_hand  # which is refused with an offer to reload, rather than passed over
-    reaching = [
-        item for item in ready if target and in_reach(context, actor, target, item.range) and not item.has("thrown")
-    ]
-    return next(iter(reaching or ready), None) or context.game.combat.unarmed(actor)
+    moves = Moves(context, actor)
+    weapons = moves.usual_weapons()
+    if target:
+        reaching = (item for item in weapons if in_reach(context, actor, target, item.range))
+        after_a_walk = (item for item in weapons if action.approach and moves.approach(target, item.range))
+        return next(chain(reaching, after_a_walk), weapons[0])
+    return weapons[0]
 
 
 def _aim(context: Context, actor: Creature, item: Item | None, action: Attack, battle_map: BattleMap | None) -> Aim:
@@ -91,7 +89,11 @@ def _aim(context: Context, actor: Creature, item: Item | None, action: Attack, b
     just_rolling = item is None or (item.attacks and not item.save)
     if just_rolling and actor.turn is None and not context.caller.tapped:
         return Aim([])
-    likely = Moves(context, actor).targets(item, approach=action.approach) or opponents(context, actor)
+    moves = Moves(context, actor)
+    likely = moves.targets(item, approach=action.approach)
+    if context.caller.tapped and actor.acting and not action.override:
+        require_an_attack_to_make(moves, item, action, likely)
+    likely = likely or moves.opponents
     if not likely:
         raise RuleError(f"There is nobody here for {actor.name} to attack.")
     most = 1 if item is None or shaping_map(context, item, battle_map) else item.most_targets
@@ -100,33 +102,8 @@ def _aim(context: Context, actor: Creature, item: Item | None, action: Attack, b
         item and item.targets >= limits.COMBATANTS
     ):
         return Aim([context.mention(creature) for creature in likely])
-    raise _target_question(context, actor, item, action.but(who=actor.ref), likely, most)
-
-
-def _target_question(
-    context: Context, actor: Creature, item: Item | None, action: Attack, likely: Sequence[Creature], most: int
-) -> Question:
-    choices = [(target_label(context, actor, other), other.ref) for other in likely]
-    offers = [
-        Offer("Pick a target" if most == 1 else "Pick the targets", action, picker=Picker("target", choices, most))
-    ]
     weapon = item or _usual_weapon(context, actor, likely[0], action)
-    others = {ref: label for label, ref in told_apart(Moves(context, actor).attacks(), actor.items, item_name)}
-    others.pop(ref_of(weapon, actor.items), None)
-    offers += [Offer(f"Use {label}", action.but(weapon=ref)) for ref, label in others.items()]
-    if weapon.attacks and not weapon.save:
-        ways = {"mode": context.game.modes, "part": context.game.suggestions.get("part", ())}
-        for option, label in (("mode", "Roll it another way"), ("part", "Aim at a body part")):
-            if ways[option] and getattr(action, option) is None:
-                offers.append(
-                    Offer(label, action, picker=Picker(option, [(way.capitalize(), way) for way in ways[option]]))
-                )
-    how = "".join(f", {extra}" for extra in (action.mode, action.part and f"to the {action.part}") if extra)
-    question = f"Who is {actor.name}'s target, with {weapon.name}{how}?"
-    if action.end_turn and not context.game.main_ends_turn(context.table.campaign):
-        question += " Picking one ends the turn."
-        offers.append(Offer("Keep my turn open", action.but(end_turn=False)))
-    return Question(question, offers)
+    raise target_question(context, actor, weapon, action.but(who=actor.ref), likely, most)
 
 
 def _require_fair_targets(
@@ -149,21 +126,6 @@ def _close_in(context: Context, actor: Creature, target: Creature, squares: int)
     context.run(Move(who=actor.ref, to=square_name(route.path[-1])))
     context.report.headline(f"{actor.name} closes in on {target.name}")
     return in_reach(context, actor, target, squares)
-
-
-def _confirm(context: Context, use: PowerUse, action: Attack) -> None:
-    """Ask before what nobody spelled out: whom a shape catches, or a blow that kills the helpless."""
-    if action.confirmed or context.caller.delegated or not (context.caller.tapped or action.target is None):
-        return
-    confirmed = action.but(confirmed=True)
-    if context.report.area:
-        names = listed((target.name for target in use.targets), most=limits.COMBATANTS)
-        raise Question(f"{use.item.name} would catch {names}.", [Offer("Go ahead", confirmed, "primary")])
-    collapsed = [target for target in use.targets if target.kind == "npc" and target.status != "up"]
-    if collapsed and use.item.damage:
-        raise Question(
-            f"{names_of(collapsed)} is down, and any damage would kill.", [Offer("Kill", confirmed, "danger")]
-        )
 
 
 def _blunder(context: Context, use: PowerUse, actor: Creature) -> None:

@@ -27,6 +27,7 @@ def use(context: Context, action: Use) -> None:
     actor = context.able_actor()
     item = _item_to_use(context, actor, action)
     attack = Attack(who=actor.ref, target=action.target, stamp=action.stamp, override=action.override)
+    attack = attack.but(approach=context.caller.tapped)
     if item.hostile:
         context.run(attack.but(weapon=ref_of(item, actor.items)))
         return

@@ -4,6 +4,7 @@ from rules.actions.combat import Act, Attack
 from rules.core.action import Offer
 from rules.core.errors import Question, RuleError
 from rules.core.names import fold
+from rules.core.text import when
 from rules.engine.combat import Combat, PowerUse
 from rules.engine.context import Context
 from rules.features.items.fields import read_part
@@ -16,6 +17,7 @@ from rules.games.d20.settings import CRIT, DEFAULT_DC, WEAR
 from rules.mechanics.conditions import expire_named, trigger
 from rules.mechanics.powers.wielding import ready_weapons
 from rules.mechanics.targets import attack_edge, attack_verb, declared_edge, offer_next_blow
+from rules.mechanics.turns import can_spend
 from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.formula import doubled, maximised, plus
@@ -93,7 +95,11 @@ class D20Combat(Combat):
         others = [Offer(f"Use {item.name}", action.but(weapon=item.name)) for item in ready_weapons(context, actor)]
         if weapon.exhausted:
             reload = Offer("Reload", Act(who=actor.ref, action="reload", target=weapon.name), "primary")
-            raise Question(f"{weapon.name} needs reloading: /act reload.", [reload, *others])
+            offers = [*when(can_spend(context, actor, weapon.action or "bonus"), reload), *others]
+            raise Question(
+                f"{weapon.name} needs reloading: /act reload.",
+                offers or [Offer("Attack unarmed", action.but(weapon="Unarmed"))],
+            )
         if not (ammo := ammo_for(actor, weapon)):
             raise RuleError(
                 f"{actor.name} has no ammo for {weapon.name}.",

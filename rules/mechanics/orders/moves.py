@@ -64,7 +64,20 @@ class Moves:
         return [item for item in ready if self.can_pay(combat.cost(item, on_self=False)) and self._can_draw(item)]
 
     def _can_draw(self, item: Item) -> bool:
-        return item.equipped or item.innate or item.has("one use") or item.has("thrown") or self.can_pay("swap")
+        return (
+            item.equipped
+            or item.innate
+            or not self.actor.acting
+            or item.has("one use")
+            or item.has("thrown")
+            or self.can_pay("swap")
+        )
+
+    def usual_weapons(self) -> list[Item]:
+        """What an attack that names no weapon may be made with, the likeliest first. Never none."""
+        ready = [item for item in ready_weapons(self.context, self.actor) if self._can_draw(item)]
+        kept = [item for item in ready if not item.has("thrown")]
+        return kept or ready or [self.context.game.combat.unarmed(self.actor)]
 
     def targets(self, item: Item | None, *, approach: bool) -> list[Creature]:
         """Whom it could attack with this or, given none, with a usual weapon. The fallen only if nobody stands."""
@@ -78,11 +91,7 @@ class Moves:
             likely = [other for other in likely if other.status == "up"] or likely
         if not context.game.counts_squares:
             return likely
-        squares = (
-            reach_of(item)
-            if item
-            else max((each.range for each in ready_weapons(context, actor) if not each.has("thrown")), default=1)
-        )
+        squares = reach_of(item) if item else max(weapon.range for weapon in self.usual_weapons())
         return [
             other
             for other in likely

@@ -1,0 +1,82 @@
+"""What an attack asks before it is made: at whom, with what, and whether it is really meant."""
+
+from collections.abc import Sequence
+
+from rules.actions.combat import Attack
+from rules.actions.fights import Pass, TurnMenu
+from rules.core import limits
+from rules.core.action import Offer, Picker
+from rules.core.errors import Question
+from rules.core.text import listed
+from rules.engine.combat import PowerUse
+from rules.engine.context import Context
+from rules.mechanics.orders.moves import Moves, upright
+from rules.mechanics.targets import opponents, target_label
+from rules.model.creature import Creature, names_of
+from rules.model.item import Item, item_name
+from rules.model.item_refs import ref_of, told_apart
+
+
+def later_targets(context: Context, actor: Creature, item: Item | None) -> Picker:
+    choices = [(target_label(context, actor, other), other.ref) for other in upright(opponents(context, actor))]
+    return Picker("target", choices, item.targets or 1 if item else 1)
+
+
+def require_an_attack_to_make(moves: Moves, item: Item | None, action: Attack, likely: Sequence[Creature]) -> None:
+    """A board's Attack button serves everyone all turn, so whoever cannot attack is shown what they can do."""
+    context, actor = moves.context, moves.actor
+    if not moves.can_pay(context.game.combat.cost(item, on_self=False) if item else "main"):
+        reason = f"{actor.name} has no action left for that this turn."
+    elif not likely:
+        reason = f"{actor.name} has nobody within reach{f' of {item.name}' if item else ''}."
+    else:
+        return
+    other = TurnMenu(who=actor.ref, stamp=action.stamp)
+    offers = [Offer("Other", other, "primary"), Offer("End turn", Pass(who=actor.ref, stamp=action.stamp))]
+    raise Question(reason, [*_other_weapons(moves, item, action.but(who=actor.ref)), *offers])
+
+
+def _other_weapons(moves: Moves, weapon: Item | None, action: Attack) -> list[Offer]:
+    items = moves.actor.items
+    useful = [item for item in moves.attacks() if moves.targets(item, approach=action.approach)]
+    others = {ref: label for label, ref in told_apart(useful, items, item_name)}
+    others.pop(ref_of(weapon, items) if weapon else "", None)
+    return [Offer(f"Use {label}", action.but(weapon=ref)) for ref, label in others.items()]
+
+
+def target_question(
+    context: Context, actor: Creature, weapon: Item, action: Attack, likely: Sequence[Creature], most: int
+) -> Question:
+    choices = [(target_label(context, actor, other), other.ref) for other in likely]
+    offers = [
+        Offer("Pick a target" if most == 1 else "Pick the targets", action, picker=Picker("target", choices, most))
+    ]
+    offers += _other_weapons(Moves(context, actor), weapon, action)
+    if weapon.attacks and not weapon.save:
+        ways = {"mode": context.game.modes, "part": context.game.suggestions.get("part", ())}
+        for option, label in (("mode", "Roll it another way"), ("part", "Aim at a body part")):
+            if ways[option] and getattr(action, option) is None:
+                offers.append(
+                    Offer(label, action, picker=Picker(option, [(way.capitalize(), way) for way in ways[option]]))
+                )
+    how = "".join(f", {extra}" for extra in (action.mode, action.part and f"to the {action.part}") if extra)
+    question = f"Who is {actor.name}'s target, with {weapon.name}{how}?"
+    if action.end_turn and not context.game.main_ends_turn(context.table.campaign):
+        question += " Picking one ends the turn."
+        offers.append(Offer("Keep my turn open", action.but(end_turn=False)))
+    return Question(question, offers)
+
+
+def confirm(context: Context, use: PowerUse, action: Attack) -> None:
+    """Ask before what nobody spelled out: whom a shape catches, or a blow that kills the helpless."""
+    if action.confirmed or context.caller.delegated or not (context.caller.tapped or action.target is None):
+        return
+    confirmed = action.but(confirmed=True)
+    if context.report.area:
+        names = listed((target.name for target in use.targets), most=limits.COMBATANTS)
+        raise Question(f"{use.item.name} would catch {names}.", [Offer("Go ahead", confirmed, "primary")])
+    collapsed = [target for target in use.targets if target.kind == "npc" and target.status != "up"]
+    if collapsed and use.item.damage:
+        raise Question(
+            f"{names_of(collapsed)} is down, and any damage would kill.", [Offer("Kill", confirmed, "danger")]
+        )
