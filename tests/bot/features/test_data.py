@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from storage.backups import check
+from tests.harness import simulated_server
 
 
 def without_places(state, campaign):
@@ -178,3 +179,10 @@ async def test_the_open_tables_private_thread_stays_private_through_an_export_ma
     data = await (await server.gm.do("campaign export", where=den)).file()
     await server.gm.do("campaign import", file=("x.json", data))
     assert "aside" not in (await server.bob.do("log")).private
+
+
+async def test_the_operators_privacy_policy_is_linked_from_help_and_privacy(tmp_path):
+    address = "https://example.org/our_privacy_policy"
+    async with simulated_server(tmp_path / "alarum.db", privacy_url=address) as server:
+        for command in ("help", "privacy export", "privacy forget"):
+            assert f"<{address}>" in (await server.ann.do(command)).private
