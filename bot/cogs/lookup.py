@@ -43,7 +43,10 @@ class OddsOf(Cog):
 
 class LookUp(Cog):
     @command(description="Look up a rule.", in_dms=True)
-    @app_commands.describe(topic="What you want to know about", ruleset="Another game than this campaign's")
+    @app_commands.describe(
+        topic="A question, or the name of a rule, item, condition or tactic",
+        ruleset="Another game than this campaign's",
+    )
     async def rules(self, interaction: Interaction, topic: RuleTopic = None, ruleset: str | None = None) -> None:
         await dispatch(interaction, ShowRule(topic=topic, ruleset=ruleset))
 

@@ -17,7 +17,7 @@ from rules.core.errors import RuleError
 from rules.core.names import fold, ranked
 from rules.core.text import when
 from rules.engine.seat import Seat
-from rules.features.rulebook.lookup import search_topics
+from rules.features.rulebook.search import rulebook_of
 from rules.games import ALL_STATS, GAMES
 from storage.campaigns import campaigns_of, load_table
 from storage.macros import macros_of, recent_rolls
@@ -78,7 +78,8 @@ class _Topics(Suggested):
     def suggest(
         self, db: sqlite3.Connection, guild: int, campaign: int, seat: Seat, typed: Typed, text: str
     ) -> Iterable[Suggestion]:
-        return [topic.title for topic in search_topics(GAMES.get(typed.get("ruleset", ""), seat.game), text)]
+        game = GAMES.get(typed.get("ruleset", ""), seat.game)
+        return [topic.title for topic in rulebook_of(game).complete(text)]
 
 
 class _Macros(Suggested):

@@ -48,7 +48,7 @@ class CharacterOption:
     numeric: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Ruleset:
     name: str
     title: str
@@ -57,6 +57,7 @@ class Ruleset:
     instead: Mapping[type[Action], str] = field(default_factory=dict)  # the nearest thing to each action that it lacks
     settings: Sequence[Setting]
     topics: Sequence[Topic] = ()
+    glossary: Sequence[Topic] = ()  # what /rules can look up besides the topics, the catalogue and the conditions
     catalogue: Sequence[Item] = ()
     suggestions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for options that only some games have
 

@@ -8,7 +8,8 @@ from rules.core.stored import Model
 
 class Topic(Model):
     title: str
-    also: list[str] = Field(default_factory=list)  # other words that people look it up by
+    also: list[str] = Field(default_factory=list)  # the words and phrases that players ask about it in
+    facts: list[str] = Field(default_factory=list)  # of a glossary entry, in place of a rule and a ruling
     rule: str = ""
     ruling: str = ""
     settings: list[str] = Field(default_factory=list)

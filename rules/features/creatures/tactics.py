@@ -8,11 +8,13 @@ from rules.core.action import Offer
 from rules.core.data_files import read_data
 from rules.core.text import when
 from rules.engine.context import Context
+from rules.engine.topics import Topic
 from rules.features.creatures.fields import IMMUNE
 from rules.features.items.fields import item_from_text
 from rules.model.conditions import condition
 from rules.model.creature import Creature
 from rules.model.item import Item, coins
+from rules.model.item_text import item_line
 from rules.model.outcome import Rolled
 
 _TABLE = read_data("rules.features.creatures", "tactics.toml")
@@ -82,6 +84,15 @@ class TacticsTable:
             items += [item.model_copy(deep=True) for item in self.catalogue if item.name in tactic.loot]
             items += when(tactic.coin, coins(tactic.coin))
         return items
+
+    def glossary(self) -> list[Topic]:
+        entries = []
+        for tactic in TACTICS:
+            has = [item_line(item, full=True) for item in self.items(tactic, whole=True)]
+            has += [f"Starts {name}" for name in tactic.conditions]
+            about = tactic.text.partition(". ")[2]
+            entries.append(Topic(title=tactic.name, facts=[f"A monster's tactic. {about}", *has]))
+        return entries
 
     def bring_up_to_date(self, creature: Creature) -> None:
         if not creature.has_tactic_power and (tactic := _BY_TEXT.get(creature.tactic)):

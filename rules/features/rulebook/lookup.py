@@ -1,52 +1,44 @@
-"""Finding a rule by whatever a player calls it."""
+"""/rules: the answer to a question, or the likeliest three when there is no clear one."""
 
-import re
+import textwrap
 
 from rules.actions.campaign import ShowRule
 from rules.core.action import Offer
 from rules.core.errors import RuleError
-from rules.core.names import fold, ranked
 from rules.core.text import quoted
 from rules.engine.context import Context
-from rules.engine.ruleset import Ruleset
 from rules.engine.topics import Topic
+from rules.features.rulebook.search import rulebook_of
 from rules.model.page import Page
 
-
-def search_topics(game: Ruleset, typed: str) -> list[Topic]:
-    """Best first: by title or another name, then by the words of the text, then by a near miss."""
-    names = [(name, topic) for topic in game.topics for name in (topic.title, *topic.also, *topic.settings)]
-    wanted = fold(typed).removeprefix("/")
-    found = [topic for name, topic in names if wanted in (fold(name), fold(name) + "s")]
-    found += [topic for topic in game.topics if wanted in topic.commands]
-    found += [topic for name, topic in names if re.search(rf"\b{re.escape(wanted)}", fold(name))]
-    found += [topic for topic in game.topics if wanted in fold(f"{topic.rule} {topic.ruling}")]
-    found = found or [topic for _, topic in ranked(wanted, names, lambda pair: pair[0])]
-    return list({topic.title: topic for topic in found}.values())
+_LIKELIEST = 3
 
 
 def show_rule(context: Context, query: ShowRule) -> Page:
     game = context.game
     if not query.topic:
         titles = sorted(topic.title for topic in game.topics)
-        return Page(f"{game.title} rules", ["Pick a topic."], offers=[Offer(t, query.but(topic=t)) for t in titles])
-    found = search_topics(game, query.topic)
-    if not found:
-        raise RuleError(
-            f"{game.title} has nothing on {quoted(query.topic)}.", [Offer("All topics", query.but(topic=None))]
-        )
-    topic = found[0]
-    page = Page(f"{topic.title} ({game.title})")
-    if not any(
-        fold(query.topic).removeprefix("/")[:-1] in fold(name)
-        for name in (topic.title, *topic.also, *topic.commands, *topic.settings)
-    ):
-        page.lines.append(f"This is the nearest to {quoted(query.topic)}.")
-    page.sections = {
+        lines = ["Pick a topic, or ask /rules about anything, such as an item, a condition or a tactic."]
+        return Page(f"{game.title} rules", lines, offers=[Offer(title, query.but(topic=title)) for title in titles])
+    found = rulebook_of(game).search(query.topic)
+    everything = Offer("All topics", query.but(topic=None))
+    if not found.topics:
+        raise RuleError(f"{game.title} has nothing on {quoted(query.topic)}.", [everything])
+    likeliest = found.topics[:_LIKELIEST]
+    offers = [Offer(topic.title, query.but(topic=topic.title)) for topic in likeliest]
+    if not found.sure:
+        openings = {topic.title: [_opening(topic)] for topic in likeliest}
+        return Page(f"Nearest to {quoted(query.topic)}", sections=openings, offers=[*offers, everything])
+    topic = likeliest[0]
+    sections = {
         "The rule": [topic.rule],
         "Our ruling": [topic.ruling],
         "In this campaign": [f"{s.name}: {context.setting(s)}" for s in game.settings if s.name in topic.settings],
         "Commands": [" · ".join(f"/{command}" for command in topic.commands)],
     }
-    page.offers = [Offer(other.title, query.but(topic=other.title)) for other in found[1:3]]
-    return page
+    return Page(f"{topic.title} ({game.title})", list(topic.facts), sections, offers[1:])
+
+
+def _opening(topic: Topic) -> str:
+    text = topic.rule or topic.ruling or topic.facts[0]
+    return textwrap.shorten(text, 140, placeholder="…")

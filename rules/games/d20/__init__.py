@@ -66,6 +66,7 @@ D20 = Ruleset(
     views=SHARED_VIEWS | dict([handles(LevelMenu, levels.level_menu), handles(ShowShop, shops.show_shop)]),
     settings=(DEFAULT_DC, CRIT, TURN_ORDER, TURN_ENDS, KO_BONUS, CAPTURE_DAMAGE, WEAR, RATIONS, *SHARED_SETTINGS),
     topics=load_topics(__name__),
+    glossary=characters.TACTICS_TABLE.glossary(),
     catalogue=characters.CATALOGUE,
     stats=characters.STATS,
     modes=("advantage", "disadvantage"),

@@ -65,6 +65,7 @@ GAUNTLET = Ruleset(
     },
     settings=(ARMOUR_VALUE, AMMO, SPELL_FAILURE, MANOEUVRES, *SHARED_SETTINGS),
     topics=load_topics(__name__),
+    glossary=characters.TACTICS_TABLE.glossary(),
     catalogue=characters.CATALOGUE,
     stats=characters.STATS,
     modes=("enhanced", "impaired"),

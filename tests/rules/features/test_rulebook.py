@@ -1,4 +1,5 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from rules.actions.rolls import AttackOdds, SaveOdds
 from rules.core.errors import RuleError
 from rules.core.names import fold
 from rules.features.rolls.fairness import fairness_page
-from rules.features.rulebook.lookup import search_topics
+from rules.features.rulebook.search import rulebook_of
 from rules.games import GAMES
 from tests.tabletop import ANN, GM, Tabletop
 
@@ -59,11 +60,63 @@ def test_every_rule_button_names_a_topic(game):
         ("gauntlet", "grapple", "Push, capture and taunt"),
         ("gauntlet", "armor", "Armour"),
         ("gauntlet", "death saves", "Critical damage"),
-        ("gauntlet", "falcon", "Attacking"),
+        ("gauntlet", "falcon", "Falcon"),
+        ("gauntlet", "/odds save", "Saving throws"),
     ],
 )
 def test_search_forgives(ruleset, typed, title):
-    assert search_topics(GAMES[ruleset], typed)[0].title == title
+    assert rulebook_of(GAMES[ruleset]).search(typed).topics[0].title == title
+
+
+@pytest.mark.parametrize(("name", "first", "among_three"), [("tuned", 0.97, 0.99), ("held_out", 0.85, 0.95)])
+def test_model_labelled_questions_find_their_topic(name, first, among_three):
+    """The floors are a little under the figures in docs/performance.md, so that a new topic has room."""
+    questions = tomllib.loads(Path(__file__).with_name("questions").joinpath(f"{name}.toml").read_text("utf-8"))
+    results = [
+        [topic.title in answers for topic in rulebook_of(game).search(question).topics]
+        for game in GAMES.values()
+        for question, answers in questions[game.name].items()
+    ]
+    assert sum(any(hits[:1]) for hits in results) / len(results) >= first
+    assert sum(any(hits[:3]) for hits in results) / len(results) >= among_three
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_title_finds_its_own_entry(game):
+    rulebook = rulebook_of(game)
+    for topic in rulebook.topics:
+        found = rulebook.search(topic.title)
+        assert found.sure
+        assert found.topics[0] is topic
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "asked", "fact"),
+    [
+        ("gauntlet", "what does the net do?", "DEX save or entangled"),
+        ("gauntlet", "mislead", "DEX save or blinded"),
+        ("gauntlet", "blinded", "impaired on attacks, easy to hit"),
+        ("d20", "blinded", "Cured by Purify"),
+        ("d20", "lure", "WIS save"),
+        ("d20", "second wind", "Takes a bonus action"),
+    ],
+)
+def test_items_tactics_conditions_and_powers_are_told_in_the_games_terms(ruleset, asked, fact):
+    assert fact in Tabletop(ruleset).look(ANN, ShowRule(topic=asked))
+
+
+def test_an_unclear_question_gets_the_likeliest_three_and_nonsense_gets_none():
+    table = Tabletop("d20")
+    page = table.look(ANN, ShowRule(topic="squares away"))
+    assert page.startswith("Nearest to “squares away”")
+    assert "Our ruling" not in page
+    for nonsense in ("xyzzy", "title:* +^~", "???", "the"):
+        with pytest.raises(RuleError, match="has nothing on"):
+            table.look(ANN, ShowRule(topic=nonsense))
+
+
+def test_autocomplete_takes_an_unfinished_word():
+    assert rulebook_of(GAMES["gauntlet"]).complete("caltr")[0].title == "Caltrops"
 
 
 def test_an_entry_marks_our_ruling_and_shows_this_campaigns_setting():
