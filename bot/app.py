@@ -56,7 +56,11 @@ class Alarum(Client):
         for cog in COGS:
             await self.add_cog(cog(self))
         self._declare_installs()
-        await self._sync_commands()
+        ids = {command.name: command.id for command in await self._sync_commands()}
+        for command in self.tree.walk_commands():
+            top = command.qualified_name.split()[0]
+            if isinstance(command, app_commands.Command) and top in ids:
+                self.command_ids[command.qualified_name] = ids[top]
 
     def _declare_installs(self) -> None:
         """A command that does not say where it works inherits whatever the application's settings allow."""
@@ -67,22 +71,24 @@ class Alarum(Client):
                 guild=True, dm_channel=not command.guild_only, private_channel=anywhere
             )
 
-    async def _sync_commands(self) -> None:
+    async def _sync_commands(self) -> list[app_commands.AppCommand]:
         """Discord limits how often commands are created, so they are sent only when they have changed."""
         tree = [command.to_dict(self.tree) for command in self.tree.get_commands()]
         digest = digest_of(json.dumps([self.application_id, tree], sort_keys=True).encode())
         if digest == await self.database.read(partial(read_meta, key="commands")):
             with suppress(discord.HTTPException):
-                if len(await self.tree.fetch_commands()) == len(tree):
-                    return
+                known = await self.tree.fetch_commands()
+                if len(known) == len(tree):
+                    return known
         try:
-            await self.tree.sync()
+            synced = await self.tree.sync()
         except discord.HTTPException as error:
             if error.status >= 500:
                 raise
             raise CommandsRefused(f"code {error.code}: {' '.join(error.text.split())[:300]}") from error
         await self.database.transact(partial(write_meta, key="commands", value=digest))
         log.info("Synced %d commands", len(tree))
+        return synced
 
     async def on_interaction(self, interaction: Interaction) -> None:
         await route_control(interaction)

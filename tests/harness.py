@@ -23,7 +23,8 @@ def plain(message):
     parts = [message.content]
     for embed in message.embeds:
         parts += [embed.title, embed.description, *(f"{f.name}\n{f.value}" for f in embed.fields), embed.footer.text]
-    return re.sub(r"\\(.)|\*\*", lambda found: found[1] or "", "\n".join(filter(None, parts)))
+    text = re.sub(r"(?<!\\)<(/[a-z ]+):[0-9]+>", r"\1", "\n".join(filter(None, parts)))
+    return re.sub(r"\\(.)|\*\*", lambda found: found[1] or "", text)
 
 
 def controls(message):

@@ -14,6 +14,7 @@ import discord
 from bot.delivery.access import bot_permissions
 from bot.delivery.control_ids import IdWriter
 from bot.delivery.controls import build_controls
+from bot.render.mentions import CommandMentions
 from bot.render.message import Post
 from bot.runtime.client import Client, Interaction
 from bot.runtime.context import UNDELIVERED, already_landed, await_or_defer, defer, is_answered, where_of
@@ -42,8 +43,10 @@ def _is_passing(error: Exception) -> bool:
     return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
 
 
-async def _try(send: Send, post: Post, view: discord.ui.View | None, permissions: discord.Permissions | None) -> Sent:
-    for version in post.versions(permissions):
+async def _try(
+    bot: Client, send: Send, post: Post, view: discord.ui.View | None, permissions: discord.Permissions | None
+) -> Sent:
+    for version in map(CommandMentions(bot.command_ids).in_post, post.versions(permissions)):
         options: dict[str, Any] = {
             "content": version.text() or None,
             "embeds": list(version.embeds),
@@ -127,8 +130,9 @@ async def reply(interaction: Interaction, post: Post, *, in_place: bool = False,
     ways: list[Send] = [partial(_answer, interaction, in_place)]
     if not post.private and interaction.channel_id:
         ways.insert(0 if apart else 1, partial(_to_channel, interaction.client, interaction.channel_id, None))
+    permissions = interaction.app_permissions if interaction.guild_id else None
     for way in ways:
-        if sent := await _try(way, post, view, interaction.app_permissions if interaction.guild_id else None):
+        if sent := await _try(interaction.client, way, post, view, permissions):
             return sent.message
     return None
 
@@ -172,4 +176,4 @@ async def send_to(
     if ids.long_actions:
         await _store_long_actions(bot, guild, ids)
     permissions = bot_permissions(bot.get_guild(guild), channel, parent)
-    return await _try(partial(_to_channel, bot, channel, nonce), post, view, permissions)
+    return await _try(bot, partial(_to_channel, bot, channel, nonce), post, view, permissions)

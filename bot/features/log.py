@@ -18,7 +18,7 @@ from bot.pipeline.dispatch import show_post
 from bot.render.message import Post, Upload
 from bot.render.outcomes import SECRET_ROLL, outcome_embed, outcome_lines, speech_line, speech_text
 from bot.render.pages import markup_embed
-from bot.render.text import clip, escape, fit
+from bot.render.text import clip, escape, fit, moment
 from bot.runtime.actions import ShowEntry, ShowLog
 from bot.runtime.client import Interaction
 from bot.runtime.context import read_table
@@ -39,6 +39,9 @@ _PAGE, _RECAP = 8, 12
 _PAGE_DETAIL, _RECAP_DETAIL = 260, 130
 
 
+_TIMESTAMP = re.compile(r"(?<!\\)<t:([0-9]{1,10}):f>(?: \(<t:\1:R>\))?")
+
+
 def _as_seen(logged: Logged, reader: Reader) -> tuple[Outcome, Sight]:
     entry = logged.entry
     insider = reader.is_gm or entry.user == reader.user
@@ -56,7 +59,7 @@ def _summary(guild: int | None, logged: Logged, reader: Reader, detail: int) -> 
     first = f"{number} ~~{headline}~~ (undone)" if logged.undone else f"{number} **{headline}**"
     lines = [speech_line(outcome)] if outcome.speech else []
     lines += outcome_lines(outcome, sight)
-    return "\n".join([f"{first} <t:{logged.at}:R>", *([fit(lines, detail)] if lines and not logged.undone else [])])
+    return "\n".join([f"{first} {moment(logged.at)}", *([fit(lines, detail)] if lines and not logged.undone else [])])
 
 
 async def show_log(query: ShowLog, interaction: Interaction) -> None:
@@ -92,7 +95,7 @@ async def show_entry(query: ShowEntry, interaction: Interaction) -> None:
             embed.description = clip(f"{speech_text(outcome)}\n{embed.description or ''}", 4_096)
         still_secret = outcome.audience == "roller" and not (logged.undone or number in reader.revealed)
         offers = when(seat.is_gm and still_secret, Offer("Reveal", Reveal(entry=number)))
-        return Post([embed], offers, private=True)
+        return Post([embed], offers, private=True, verbatim=outcome.speech is not None)
 
     await reply(interaction, await read_table(interaction, job))
 
@@ -151,6 +154,9 @@ def _markdown(logged: Logged, reader: Reader) -> str:
 
 def _inert(markdown: str) -> str:
     """Markdown viewers, unlike Discord, run HTML."""
+    markdown = _TIMESTAMP.sub(
+        lambda found: f"{datetime.fromtimestamp(int(found[1]), UTC):%Y-%m-%d %H:%M} UTC", markdown
+    )
     return CUSTOM_EMOJI.sub(r"\1", markdown).replace("&", "&amp;").replace("\\<", "<").replace("<", "&lt;")
 
 

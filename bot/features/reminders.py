@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 from functools import partial
 
 from bot.delivery.send import Sent, send_to
 from bot.delivery.unattended import announce_unattended
 from bot.render.message import Post, notice_post
+from bot.render.text import moment
 from bot.runtime.client import Client
 from bot.runtime.scheduler import now
 from rules.core.errors import RuleError
@@ -63,7 +65,8 @@ async def _play_by_the_clock(bot: Client, due: Due) -> bool:
 async def _remind(bot: Client, due: Due, reminder: Reminder) -> Sent:
     notice, guild = reminder.notice, reminder.guild
     nonce = digest_of(repr(due).encode())[:24]  # the same after a crash, so that Discord drops a repeat
-    sent = await send_to(bot, guild, notice.place, notice_post(notice), due.campaign, notice.parent, nonce)
+    post = replace(notice_post(notice), content=f"{'Reminded' if due.sent else 'First asked'} {moment(due.since)}.")
+    sent = await send_to(bot, guild, notice.place, post, due.campaign, notice.parent, nonce)
     # The thread may have been private, so the channel outside hears only that it is shut.
     place = f"<#{notice.place}>" if notice.place > 0 else "an imported fight"
     remedy = "If it is a private thread, mention me there to add me. " if notice.parent else ""

@@ -70,7 +70,8 @@ class SpeechParts:
         speech, rolls, title = self.speech, self.rolls(), escape(self.speech.name)
         texts = split_markup(speech_text(self.entry.outcome), MESSAGE_LENGTH if webhook else _EMBED_LENGTH)
         posts = [
-            Post(content=text) if webhook else Post([discord.Embed(title=title, description=text)]) for text in texts
+            Post(content=text) if webhook else Post([discord.Embed(title=title, description=text)], verbatim=True)
+            for text in texts
         ]
         # A webhook's avatar must be an address, so an uploaded portrait goes beside the text instead.
         if speech.portrait.startswith(UPLOADED) if webhook else speech.portrait:

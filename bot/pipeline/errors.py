@@ -64,7 +64,7 @@ async def _report(interaction: Interaction, error: Exception, ways_back: Sequenc
     )
     if unsent := state_of(interaction).unsent:  # handed back as plain messages, which are easy to copy
         for part in split(unsent, MESSAGE_LENGTH):
-            await reply(interaction, Post(content=part, private=True))
+            await reply(interaction, Post(content=part, private=True, verbatim=True))
 
 
 def _explain(interaction: Interaction, error: BaseException) -> str:

@@ -12,6 +12,7 @@ import discord
 import simcord
 from discord.ext import commands
 from simcord.preview import Preview
+from simcord.preview._markdown import _FIELD_POLICIES
 
 from bot.app import create_bot
 from bot.process.service import StartupError, on_stop_signal
@@ -48,6 +49,7 @@ async def demo_table(ruleset: str, port: int | None = None, dice: Dice | None = 
                 await bot.get_partial_messageable(channel.id).send(embed=_welcome(counts_squares))
                 async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
                     _run_typed_commands(preview, bot)
+                    _show_command_mentions_in_embeds()
                     yield preview
         finally:
             await bot.close()
@@ -77,6 +79,12 @@ def _run_typed_commands(preview: Preview, bot: commands.AutoShardedBot) -> None:
         return run if kind == "send_message" else prepared
 
     preview._prepare_action = prepare_or_run  # type: ignore[method-assign]
+
+
+def _show_command_mentions_in_embeds() -> None:
+    """simcord draws them only in a message's own text, and has no option for it. The browser test checks this too."""
+    for part in ("embed_description", "embed_field_value"):
+        _FIELD_POLICIES[part]["commands"] = True
 
 
 def _welcome(counts_squares: bool) -> discord.Embed:

@@ -37,6 +37,7 @@ class Post:
     uploads: Sequence[Upload] = ()
     private: bool = False
     menu: bool = False
+    verbatim: bool = False  # a member's own words, in which a command's name is no hint
 
     def joined(self, other: "Post") -> "Post":
         """Two posts as one. The second's buttons come first, since they are what happens next."""

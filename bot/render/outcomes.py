@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.render.text import COLOURS, clip, escape, escape_spoken, escape_working, fit
+from bot.render.text import COLOURS, clip, escape, escape_spoken, escape_working, fit, moment
 from rules.core.markup import SPOILER
 from rules.mechanics.inline_rolls import inline_rolls
 from rules.model.outcome import Changed, Event, Gained, Outcome, Rolled
@@ -38,6 +38,8 @@ def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
                 lines[-1] += f" · {gain}"
             else:
                 lines.append(f"**{escape(event.who)}** {gain}")
+        elif event.at:
+            lines.append(f"{escape(event.text)} {moment(event.at, 'f')} ({moment(event.at)})")
         else:
             lines.append(escape_spoken(event.text) if event.spoken else escape(event.text))
         previous = event

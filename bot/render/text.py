@@ -34,12 +34,18 @@ def escape_spoken(text: str) -> str:
     for span in spoilers(text):
         parts += [text[done : span.whole.start], text[span.inside.start : span.inside.stop]]
         done = span.whole.stop
-    return SPOILER.join(map(escape, [*parts, text[done:]]))
+    escaped = SPOILER.join(map(escape, [*parts, text[done:]]))
+    return re.sub(r"(?<![^\s(])/(?=[a-z])", r"\\/", escaped)  # or it could be taken for a hint that names a command
 
 
 def escape_working(working: str) -> str:
     """Like `escape`, but dropped dice stay struck out."""
     return _DROPPED.sub(r"~~\1~~", escape(working))
+
+
+def moment(at: int, style: str = "R") -> str:
+    """A time that each reader sees in their own zone: R is "in 2 days", and f the date and hour."""
+    return f"<t:{at}:{style}>"
 
 
 def clip(text: str, length: int) -> str:

@@ -40,6 +40,7 @@ class Client(commands.AutoShardedBot):
         self.rate_limit = RateLimit(settings.commands_per_minute)
         self.in_flight: set[asyncio.Task[Any]] = set()
         self.stopping = False
+        self.command_ids: dict[str, int] = {}  # by full name, once they are synced
         # For actions that concern Discord itself. Any other goes to the rules.
         self.handlers: dict[type[Action], Callable[[Any, Interaction], Awaitable[None]]] = {}
 

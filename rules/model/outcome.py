@@ -49,6 +49,7 @@ class Gained(Event):
 class Noted(Event):
     text: str
     spoken: bool = False  # it quotes a member, whose spoilers stay hidden
+    at: int | None = None  # a time that follows the text, in Unix seconds
 
 
 class Speech(Model):

@@ -91,7 +91,7 @@ async def test_an_uploaded_portrait_is_kept_as_a_small_picture(gauntlet):
 
 async def test_help_starts_with_three_things_to_type_and_lists_the_rest(server):
     first = await server.ann.do("help")
-    assert re.findall(r"^\d\. `(.*?)`", first.private, re.MULTILINE) == [
+    assert re.findall(r"^\d\. `?(.*?)`? (?:makes|rolls)", first.private, re.MULTILINE) == [
         "/character create",
         "/roll save str",
         "/monster",

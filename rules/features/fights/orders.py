@@ -12,6 +12,7 @@ from rules.mechanics.powers.aiming import read_aim
 from rules.mechanics.targets import friends
 from rules.model.creature import Creature, Orders, names_of
 from rules.model.item_refs import untagged
+from rules.model.outcome import Noted
 from rules.model.page import Page
 
 _PLANS = {
@@ -143,8 +144,9 @@ def set_away(context: Context, action: Away) -> None:
         else:
             context.come_back(member.id)
     characters = [context.mention(character) for user in users for character in table.characters(user)]
-    until = f" until {action.until_words}" if away and action.until else ""
-    report.headline(f"{'Away' if away else 'Back'}{until}: {listed(character.name for character in characters)}")
+    report.headline(f"{'Away' if away else 'Back'}: {listed(character.name for character in characters)}")
+    if away and action.until:
+        report.add(Noted(text="Until", at=action.until))
     context.pending.look_for_automatic_turns = True
     if away and action.stand_in:
         report.note(f"{action.stand_in_name} plays for them meanwhile, with the turn buttons or the who option.")
