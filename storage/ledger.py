@@ -16,6 +16,7 @@ from rules.engine.table import Table
 from rules.features.fights.waiting import timed_action
 from rules.games import OPEN_TABLE
 from rules.model.journal import Entry
+from rules.model.page import MapPicture
 from rules.referee import Played, resolve
 from storage.campaigns import NO_CAMPAIGN, Where, address_of, create_campaign, find_campaign, load_table
 from storage.reminders import Due, sync_reminders
@@ -102,9 +103,17 @@ def _play_sequels(db: sqlite3.Connection, source: StoredSource, first: Played, d
         append_entry(db, source.campaign, played.entry, Receipt(at))
         for earlier in done:
             earlier.boards[:] = [board for board in earlier.boards if board.place != sequel.caller.place]
+            if _map_is_superseded(earlier, played):
+                earlier.picture = None
         done.append(played)
         waiting += played.sequels
     return done[1:]
+
+
+def _map_is_superseded(earlier: Played, later: Played) -> bool:
+    """One that shows what a power covered is kept, since the next will not."""
+    redrawn = any(board.page.picture and board.place == earlier.entry.place for board in later.boards)
+    return redrawn and isinstance(earlier.picture, MapPicture) and not earlier.picture.area
 
 
 def record_timed(db: sqlite3.Connection, due: Due, dice: Dice, now: int) -> tuple[int, Recorded] | None:

@@ -55,6 +55,17 @@ class Result:
     def verdict(self):
         return self.test.verdict.partition(",")[0]  # without "natural 20"
 
+    @property
+    def brief(self):
+        """What a run of automatic turns tells: its lines, and each change as (who, what, before, after)."""
+        lines = []
+        for event in self.outcome.brief:
+            if isinstance(event, Noted):
+                lines.append(event.text)
+            elif isinstance(event, Changed) and event.shown != "words":
+                lines.append((event.who, event.what, event.before, event.after))
+        return lines
+
     def changed(self, who, what):
         """A value before and after, as numbers where they are numbers. None if it did not change."""
         changes = [change for change in self._events(Changed) if (change.who, change.what) == (who, what)]

@@ -76,7 +76,7 @@ class _Audiences:
 async def announce_entry(interaction: Interaction, recorded: Recorded) -> None:
     played, entry = recorded.played, recorded.played.entry
     posts, boards = await _posts(interaction, played), list(played.boards)
-    await _move_screen_on(interaction, played)
+    posts = await _move_screen_on(interaction, played, posts)
     if posts.public and boards and boards[0].place == entry.place:
         posts = replace(posts, public=posts.public.joined(await _board_post(interaction, boards.pop(0))))
     message = await _send(interaction, posts)
@@ -103,12 +103,19 @@ async def announce_sequels(interaction: Interaction, recorded: Recorded) -> None
             await remember_posts(interaction, [Posted(message, recorded.campaign, entry.number, place, False)])
 
 
-async def _move_screen_on(interaction: Interaction, played: Played) -> None:
-    """A private screen that was tapped shows what is next, and a menu that has served is cleared."""
+async def _move_screen_on(interaction: Interaction, played: Played, posts: _Audiences) -> _Audiences:
+    """A private screen that was tapped shows what is next, and a menu that has served is cleared.
+
+    Gives what is left to tell.
+    """
     if played.next_page:
         await reply(interaction, await page_post(interaction, played.next_page), in_place=True)
+        if not (posts.public or played.entry.outcome.events or played.offers):
+            return _Audiences()
     elif on_private_screen(interaction) and state_of(interaction).from_menu:
-        await reply(interaction, private_note(f"Done: #{played.entry.number}."), in_place=True)
+        await reply(interaction, posts.private or private_note(f"Done: #{played.entry.number}."), in_place=True)
+        return replace(posts, private=None, private_first=False)
+    return posts
 
 
 async def _send(interaction: Interaction, posts: _Audiences) -> int | None:

@@ -1,13 +1,12 @@
 """The one renderer of outcomes, for replies, the log and recaps."""
 
 import re
-from collections.abc import Sequence
 
 import discord
 
 from bot.render.text import COLOURS, clip, escape, escape_spoken, escape_working, fit, moment
 from rules.core.markup import SPOILER
-from rules.mechanics.inline_rolls import inline_rolls
+from rules.mechanics.inline_rolls import with_totals
 from rules.model.outcome import Changed, Event, Gained, Outcome, Rolled
 from rules.model.sight import Sight, as_seen
 
@@ -19,7 +18,7 @@ _ONE_DIE = re.compile(r"d\w+ \(-?[0-9]+\)")
 
 def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
     seen = as_seen(outcome, sight)
-    lines = [f"*“{escape_spoken(_with_totals(outcome.say, outcome.say_rolls, '[{}]'))}”*"] if outcome.say else []
+    lines = [f"*“{escape_spoken(with_totals(outcome.say, outcome.say_rolls))}”*"] if outcome.say else []
     lines += map(_roll_line, seen.say_rolls)
     previous: Event | None = None
     for event in seen.events:
@@ -69,18 +68,12 @@ def _roll_line(roll: Rolled) -> str:
 
 def speech_text(outcome: Outcome) -> str:
     """A post in character, with each inline roll's total in its place. Its author's own formatting is kept."""
-    return _with_totals(outcome.speech.text if outcome.speech else "", outcome.rolls, "**[{}]**")
+    return with_totals(outcome.speech.text if outcome.speech else "", outcome.rolls, "**[{}]**")
 
 
 def speech_line(outcome: Outcome) -> str:
     """A post on one line of a list, with no formatting but its spoilers. `clip` and `fit` keep those hidden."""
-    return escape_spoken(_with_totals(outcome.speech.text if outcome.speech else "", outcome.rolls, "[{}]"))
-
-
-def _with_totals(text: str, rolls: Sequence[Rolled], form: str) -> str:
-    for found, roll in reversed(list(zip(inline_rolls(text, len(rolls)), rolls, strict=False))):
-        text = text[: found.start()] + form.format(roll.total) + text[found.end() :]
-    return text
+    return escape_spoken(with_totals(outcome.speech.text if outcome.speech else "", outcome.rolls))
 
 
 def outcome_embed(outcome: Outcome, sight: Sight, footer: str | None = None) -> discord.Embed:

@@ -1,7 +1,7 @@
 """[[Rolls]] inside what a character says."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rules.core.markup import in_spoiler, spans
 from rules.core.text import within
@@ -45,3 +45,9 @@ def roll_inline(context: Context, text: str, speaker: Creature | None) -> list[R
         update = {"label": roll.comment, "by_foe": by_foe, "against_foe": by_foe, "spoiler": spoiler}
         events.append(Rolled.of(roll.results[0]).model_copy(update=update))
     return events
+
+
+def with_totals(text: str, rolls: Sequence[Rolled], form: str = "[{}]") -> str:
+    for found, roll in reversed(list(zip(inline_rolls(text, len(rolls)), rolls, strict=False))):
+        text = text[: found.start()] + form.format(roll.total) + text[found.end() :]
+    return text

@@ -26,6 +26,9 @@ CONSUMED = ("drink", "food", "medicine")
 ALL_HP = "all"
 
 
+PLAIN_ATTACK = "Attack"  # the weapon of a monster that was given none
+
+
 class Item(Model):
     name: str
     category: Category = "other"

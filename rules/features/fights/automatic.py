@@ -1,13 +1,17 @@
 """A run of turns that need nobody. It is one entry, so it is told in one post and undone as one."""
 
+from collections.abc import Sequence
+
 from rules.actions.campaign import Answer
 from rules.actions.fights import PlayOn, ShowFight
 from rules.core.action import Offer, Right
 from rules.core.errors import RuleError
+from rules.core.wire import unpack
 from rules.engine.context import Context
 from rules.engine.table import Table
 from rules.features.fights.running import current_fight
 from rules.mechanics.aftermath import settle_fights
+from rules.mechanics.inline_rolls import roll_inline, with_totals
 from rules.mechanics.orders.moves import upright
 from rules.mechanics.orders.playing import play_by_orders, play_declared, plays_itself
 from rules.mechanics.turns import hand_over
@@ -29,6 +33,8 @@ def play_on(context: Context, action: PlayOn) -> None:
     if action.foes or action.to_the_end:
         context.require(Right.TABLE)
     if not context.caller.delegated:
+        if not (fight.paused or context.runs_table):
+            raise RuleError("These turns were taken back, so they wait for the GM.")
         if not (context.runs_table or any(map(context.plays, context.table.combatants(fight)))):
             raise RuleError("Only someone in this fight can set it going again.")
         fight.attended, fight.paused = fight.round, False
@@ -95,6 +101,7 @@ class _Run:
         context, report = self.context, self.context.report
         start, offers = len(report.outcome.events), len(report.offers)
         self.overdue.discard(creature.id)
+        say = unpack(creature.declared).say if creature.declared else None
         if creature.declared:
             try:
                 headlines = play_declared(context, creature)
@@ -106,18 +113,29 @@ class _Run:
             headlines = play_by_orders(context, creature) or [f"{creature.name} waits"]
         self.played.append(context.mention(creature))
         report.close_watches()
-        title = Noted(text=f"▸ {'. '.join(headlines)}", spoken=True)
-        report.outcome.brief += [title, *filter(_is_news, report.outcome.events[start:])]
-        report.outcome.events.insert(start, title)
+        title = Noted(text=f"▸ {_in_one_sentence(creature, headlines)}")
+        opening = [title, *([self._spoken(creature, say)] if say else [])]
+        report.outcome.brief += [*opening, *filter(_is_news, report.outcome.events[start:])]
+        report.outcome.events[start:start] = opening
         report.offers[offers:] = [offer for offer in report.offers[offers:] if isinstance(offer.action, Answer)]
         start = len(report.outcome.events)
         settle_fights(context, [self.fight])
         report.close_watches()
         report.outcome.brief += report.outcome.events[start:]
 
+    def _spoken(self, creature: Creature, say: str) -> Noted:
+        rolls = roll_inline(self.context, say, creature)
+        self.context.report.outcome.events += rolls
+        return Noted(text=f"“{with_totals(say, rolls)}”", spoken=True)
+
     def _tell(self, text: str) -> None:
         self.context.report.note(text)
         self.context.report.outcome.brief.append(Noted(text=text))
+
+
+def _in_one_sentence(creature: Creature, headlines: Sequence[str]) -> str:
+    first, *rest = headlines
+    return ", then ".join([first, *(headline.removeprefix(f"{creature.name} ") for headline in rest)])
 
 
 def _is_news(event: Event) -> bool:

@@ -13,6 +13,7 @@ from rules.features.creatures.sheets import states, summary
 from rules.features.creatures.tactics import endure_offers
 from rules.features.fights.orders import describe_declared
 from rules.features.fights.running import current_fight
+from rules.features.items.attack_questions import later_targets
 from rules.mechanics.orders.deciding import describe_intent
 from rules.mechanics.orders.moves import Moves
 from rules.mechanics.orders.playing import plays_itself
@@ -27,7 +28,6 @@ from rules.model.grid import square_name
 from rules.model.page import Page, bar
 from rules.model.records import BattleMap, Fight
 
-_MARKS = {"acting": "▶", "ending": "✓", "done": "✓", "waiting": "▹"}
 _VEILED_BARS = {"unhurt": 1.0, "hurt": 0.6, "badly hurt": 0.2}
 _MOST_POWER_BUTTONS = 6
 
@@ -57,7 +57,6 @@ def _state_of(table: Table, fight: Fight) -> str:
 
 def _lines_for(context: Context, creature: Creature, battle_map: BattleMap | None, *, public: bool) -> list[str]:
     """One short line that fits a phone, and a second if anything ails it."""
-    assert creature.turn is not None
     if context.hides_numbers(creature, public=public):
         health = context.game.health(creature)
         gauge = f"{bar(round(5 * _VEILED_BARS.get(health, 0)), 5, 5)} {creature.name} · {health}"
@@ -69,7 +68,14 @@ def _lines_for(context: Context, creature: Creature, battle_map: BattleMap | Non
     signs = [f"{sign_of(state)} {state}" for state in states(context, creature)]
     signs += when(creature.declared, "⏳ declared")
     signs += when(creature.orders and creature.orders.always and not creature.foe, "📜 on orders")
-    return [f"{_MARKS[creature.turn.phase]} {gauge}", *when(signs, "\u2003" + " ".join(signs))]
+    return [f"{_turn_mark(context, creature)} {gauge}", *when(signs, "\u2003" + " ".join(signs))]
+
+
+def _turn_mark(context: Context, creature: Creature) -> str:
+    if creature.acting:
+        return "▶"
+    fight = context.table.fight_of(creature)
+    return "✓" if fight and creature.turn and creature.turn.round == fight.round else "▹"
 
 
 def left_to_spend(context: Context, creature: Creature) -> str:
@@ -112,14 +118,22 @@ def show_fight(context: Context, query: ShowFight) -> Page:
 
 def turn_menu(context: Context, query: TurnMenu) -> Page:
     actor = context.able_actor()
-    moves = Moves(context, actor)
-    offers = when(_can_attack(moves) or not actor.acting, Offer("Attack", Attack(approach=True), "primary"))
+    moves = Moves(context, actor, ahead=True)
+    page = Page(f"{actor.name}'s turn", [summary(context, actor, public=False)], menu=True)
+    if actor.acting:
+        page.lines.append(left_to_spend(context, actor).capitalize())
+        offers = when(_can_attack(moves), Offer("Attack", Attack(approach=True), "primary"))
+    else:
+        page.title = f"It is not {actor.name}'s turn"
+        page.lines.append("Choose now, and it is played when the turn comes.")
+        later = Declare(action=Attack(who=actor.ref).pack())
+        targets = later_targets(context, actor, None)
+        offers = when(targets.choices, Offer("When my turn comes, attack…", later, picker=targets))
     offers += when(moves.usable(), Offer("Use an item or ability", Use()))
-    offers += context.game.turn_menu(moves)
+    offers += context.game.turn_menu(Moves(context, actor))
     offers += when(actor.acting, Offer("End turn", Pass()))
-    page = Page(f"{actor.name}'s turn" if actor.acting else f"It is not {actor.name}'s turn", menu=True)
-    page.lines = [summary(context, actor, public=False), left_to_spend(context, actor).capitalize()]
-    page.offers = [replace(offer, action=offer.action.but(who=actor.ref, stamp=query.stamp)) for offer in offers]
+    stamp = query.stamp if actor.acting else None  # a choice for later outlasts the turn in progress
+    page.offers = [replace(offer, action=offer.action.but(who=actor.ref, stamp=stamp)) for offer in offers]
     if actor.declared:
         page.lines.append(f"Declared: {describe_declared(context, actor)}.")
         page.offers.append(Offer("Cancel that", Declare(who=actor.ref)))

@@ -1,6 +1,8 @@
 """What a player leaves behind for later: a declared turn, standing orders, and time away."""
 
-from rules.actions.combat import Attack
+import re
+
+from rules.actions.combat import Act, Attack, Use
 from rules.actions.fights import Away, Declare, SetOrders, ShowOrders
 from rules.core.action import Offer, Right
 from rules.core.errors import RuleError
@@ -33,13 +35,16 @@ def declare(context: Context, action: Declare) -> None:
         actor.declared = None
         report.headline(f"{actor.name} will wait for you, as usual")
         return
-    if actor.turn is None:
+    fight = context.table.fight_of(actor)
+    if fight is None:
         raise RuleError(f"{actor.name} is no longer in a fight, so there is no turn to wait for.")
     later = unpack(action.action)
     if isinstance(later, Attack):
         later = _pinned_down(context, actor, later.but(target=action.target or later.target))
     actor.declared = later.but(who=actor.ref).pack()
-    context.pending.look_for_automatic_turns = True
+    context.pending.look_for_automatic_turns = actor.acting or fight.paused
+    if fight.paused:
+        fight.attended, fight.paused = fight.round, False
     report.headline(f"Declared: {actor.name} will {describe_declared(context, actor)}", "good")
     report.note("Nothing is rolled until then. Declare something else to change it.")
     report.offer("Cancel", Declare(who=actor.ref))
@@ -58,14 +63,21 @@ def _pinned_down(context: Context, actor: Creature, attack: Attack) -> Attack:
 
 def describe_declared(context: Context, creature: Creature) -> str:
     action = unpack(creature.declared or "")
-    if not isinstance(action, Attack):
-        words = [action.wire.lower(), getattr(action, "action", ""), getattr(action, "item", "")]
-        return " ".join(filter(None, words)).removeprefix("act ")
-    names = [
-        context.table.creatures.get(int(n[1:])) if n.startswith("#") else None for n in split_list(action.target or "")
-    ]
-    target = names_of(filter(None, names)) if any(names) else action.target or "the nearest foe"
-    return f"attack {target}{f' with {untagged(action.weapon)}' if action.weapon else ''}"
+    target = _in_words(context, getattr(action, "target", None))
+    match action:
+        case Attack(weapon=weapon):
+            return f"attack {target or 'the nearest foe'}{f' with {untagged(weapon)}' if weapon else ''}"
+        case Use(item=str(item)):
+            return f"use {untagged(item)}{f' on {target}' if target else ''}"
+        case Act(action=what):
+            return f"{what} {target}".strip()
+    return f"{action.wire.lower()} {target}".strip()
+
+
+def _in_words(context: Context, target: str | None) -> str:
+    refs = [name for name in split_list(target or "") if re.fullmatch("#[0-9]+", name)]
+    creatures = [context.table.creatures.get(int(ref[1:])) for ref in refs]
+    return names_of(filter(None, creatures)) if refs else target or ""
 
 
 def set_orders(context: Context, action: SetOrders) -> None:
@@ -76,9 +88,10 @@ def set_orders(context: Context, action: SetOrders) -> None:
         creature.orders = _new_orders(context, creature, action, ward)
     context.report.actor = None
     context.report.outcome.audience = "gm"
-    context.pending.look_for_automatic_turns = True
+    context.pending.look_for_automatic_turns = any(creature.acting for creature in creatures)
     context.report.headline(f"Orders for {names_of(creatures)}")
-    context.report.note(describe_orders(context, creatures[0]))
+    if not context.caller.on_screen:  # which says so itself
+        context.report.note(describe_orders(context, creatures[0]))
     context.report.next_screen = ShowOrders(who=action.who)
 
 
@@ -147,7 +160,7 @@ def set_away(context: Context, action: Away) -> None:
     report.headline(f"{'Away' if away else 'Back'}: {listed(character.name for character in characters)}")
     if away and action.until:
         report.add(Noted(text="Until", at=action.until))
-    context.pending.look_for_automatic_turns = True
+    context.pending.look_for_automatic_turns = any(character.acting for character in characters)
     if away and action.stand_in:
         report.note(f"{action.stand_in_name} plays for them meanwhile, with the turn buttons or the who option.")
         report.pings.append(action.stand_in)

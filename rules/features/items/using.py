@@ -37,7 +37,8 @@ def use(context: Context, action: Use) -> None:
     require_ready(actor, item)
     power, battle_map = PowerUse(item, actor), context.table.map_of(actor)
     aim = _recipients(context, actor, item, action, battle_map)
-    require_turn(context, actor, context.game.combat.cost(item, on_self=aim.creatures == [actor]))
+    chosen = context.for_action(action.but(item=ref_of(item, actor.items)))  # which is what may be declared
+    require_turn(chosen, actor, context.game.combat.cost(item, on_self=aim.creatures == [actor]))
     settle_targets(context, power, aim, battle_map)
     _require_willing(context, actor, power)
     if (waste := [why_wasted(context, item, target) for target in power.targets]) and all(waste):
@@ -54,7 +55,7 @@ def _item_to_use(context: Context, actor: Creature, action: Use) -> Item:
         if item.passive or item.has("opening"):
             raise RuleError(f"{item.name} is always in effect.")
         return item
-    if usable := Moves(context, actor).usable():
+    if usable := Moves(context, actor, ahead=True).usable():
         return choose_item(context, "Use what?", usable, actor.items, Item.label)
     raise RuleError(f"{actor.name} has nothing to use just now.")
 
@@ -69,7 +70,7 @@ def _weapon_for(actor: Creature, ammo: Item) -> Item:
 def _recipients(context: Context, actor: Creature, item: Item, action: Use, battle_map: BattleMap | None) -> Aim:
     if action.target is not None:
         return read_aim(context, action.target, battle_map)
-    likely = Moves(context, actor).recipients(item) if context.caller.tapped or item.has("revives") else []
+    likely = Moves(context, actor, ahead=True).recipients(item) if context.caller.tapped or item.has("revives") else []
     if len(likely) < 2:
         return Aim([context.mention(creature) for creature in likely or [actor]])
     most = 1 if shaping_map(context, item, battle_map) else item.most_targets

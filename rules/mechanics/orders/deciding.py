@@ -15,7 +15,7 @@ from rules.model.creature import Creature, Orders, names_of
 from rules.model.effect import Mod
 from rules.model.formula import mean_of
 from rules.model.grid import square_name
-from rules.model.item import Item
+from rules.model.item import PLAIN_ATTACK, Item
 from rules.model.item_refs import ref_of, untagged
 from rules.model.power import ITSELF
 
@@ -149,7 +149,8 @@ def describe_intent(context: Context, creature: Creature) -> str:
     match decide(context, creature):
         case Attack(target=str(refs), weapon=str(weapon), approach=approach):
             targets = names_of(context.find_all(refs))
-            return f"{'closes on' if approach else 'attacks'} {targets} with {untagged(weapon)}"
+            means = "" if untagged(weapon) == PLAIN_ATTACK else f" with {untagged(weapon)}"
+            return f"{'closes on' if approach else 'attacks'} {targets}{means}"
         case Use(item=str(item)):
             return f"uses {untagged(item)}"
         case Aid(target=str(ref)):

@@ -20,7 +20,8 @@ from rules.model.item import Cost, Item
 
 
 class Moves:
-    def __init__(self, context: Context, actor: Creature) -> None:
+    def __init__(self, context: Context, actor: Creature, *, ahead: bool = False) -> None:
+        self.ahead = ahead  # as if its next turn had opened
         self.context = context
         self.actor = actor
 
@@ -41,7 +42,7 @@ class Moves:
         return Routes(self.context, battle_map, self.actor)
 
     def can_pay(self, cost: Cost) -> bool:
-        return can_spend(self.context, self.actor, cost)
+        return (self.ahead and not self.actor.acting) or can_spend(self.context, self.actor, cost)
 
     def near(self, creatures: Iterable[Creature], squares: int = 1) -> list[Creature]:
         return [other for other in creatures if in_reach(self.context, self.actor, other, squares)]

@@ -6,7 +6,6 @@ from rules.core.wire import unpack
 from rules.engine.context import Context
 from rules.engine.table import Table
 from rules.engine.what_if import refusal_of
-from rules.mechanics.inline_rolls import roll_inline
 from rules.mechanics.orders.deciding import USUAL_ORDERS, decide, reload
 from rules.mechanics.orders.moves import Moves, upright
 from rules.mechanics.orders.targeting import ranked_targets
@@ -53,9 +52,6 @@ def play_declared(context: Context, creature: Creature) -> list[str]:
         context.run(step)
         headlines.append(context.report.outcome.headline)
     finish_turn(creature)
-    if action.say:
-        headlines.append(f"“{action.say}”")
-        context.report.outcome.say_rolls += roll_inline(context, action.say, creature)
     return headlines
 
 

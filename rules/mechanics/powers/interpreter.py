@@ -34,6 +34,7 @@ _BOOST_ROUNDS = 6
 
 def run_power(context: Context, use: PowerUse) -> None:
     """Damage is rolled once, first. Then each target takes the steps, in order."""
+    context.report.struck.clear()
     steps = steps_of(use.item, use.ammo, aimed=use.actor is not None)
     for step in steps:
         for harm in step.failed if isinstance(step, SavingThrow) else ():

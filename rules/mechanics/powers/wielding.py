@@ -12,7 +12,6 @@ from rules.mechanics.powers.interpreter import run_power
 from rules.mechanics.turns import spend
 from rules.model.creature import Creature, names_of
 from rules.model.item import Item, item_name, one_of, take_from
-from rules.model.outcome import Tone
 
 
 def require_ready(actor: Creature, item: Item) -> None:
@@ -66,8 +65,11 @@ def _headline(context: Context, use: PowerUse, actor: Creature) -> None:
         verb = {"drink": "drinks", "food": "eats"}.get(item.category, verb) if not item.has("spell") else verb
         context.report.headline(f"{actor.name} {verb} {item.name}", "bad" if actor.foe else "good")
         return
-    tone: Tone = "plain" if item.save and not context.report.struck else "bad" if actor.foe else "good"
-    context.report.headline(f"{actor.name} {verb} {item.name} on {names_of(use.targets)}", tone)
+    headline = f"{actor.name} {verb} {item.name} on {names_of(use.targets)}"
+    if item.save and not (item.half or context.report.struck):
+        context.report.headline(f"{headline}: no effect")
+    else:
+        context.report.headline(headline, "bad" if actor.foe else "good")
     tell_fates(context, use.targets)
 
 
