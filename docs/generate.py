@@ -8,10 +8,12 @@ from pathlib import Path
 from bot.app import create_bot
 from bot.cogs import COGS
 from bot.cogs.options import SHARED_OPTIONS
+from bot.features.forecast import SECONDS
 from bot.features.help import AREAS, commands_in
 from bot.settings import Settings
 from rules.core import limits
 from rules.core.text import listed
+from rules.features.preparation.forecast import MOST_ROUNDS
 from rules.games import GAMES
 from storage.campaigns import CAMPAIGNS_PER_SERVER
 from storage.macros import MACROS_PER_MEMBER
@@ -39,6 +41,11 @@ LIMITS = {
     "Chests, and also shops": limits.STORES,
     "Kinds of item in a chest, a shop or on the ground": limits.STORE_ITEMS,
     "Items in the catalogue": limits.CATALOGUE,
+    "Foes in the bestiary": limits.BESTIARY,
+    "Saved encounters": limits.ENCOUNTERS,
+    "Foes in one encounter": limits.ENCOUNTER_FOES,
+    "Rounds before a forecast counts a stalemate": MOST_ROUNDS,
+    "Seconds for a forecast": SECONDS,
     "People and gangs with relationships": limits.PARTIES,
     "Entries in one rewind": limits.REWIND,
     "Saved rolls per member, in one server": MACROS_PER_MEMBER,

@@ -90,7 +90,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
         answers=report.answers,
         changes=[change for change, _ in changes],
     )
-    if changes and (by_gm or entry.outcome.audience != "gm"):
+    if changes and (context.runs_table or entry.outcome.audience != "gm"):
         report.offer("Undo this" if isinstance(done, Undo) else "Undo", Undo(entry=entry.number))
     veiled = foes_hidden(table.campaign)
     shown = {event.shown for event in entry.outcome.events}

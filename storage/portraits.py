@@ -20,7 +20,7 @@ def save_portrait(db: sqlite3.Connection, campaign: int, user: int, image: bytes
     db.execute(
         """DELETE FROM portraits WHERE rowid IN (SELECT rowid FROM portraits WHERE campaign = :campaign
                ORDER BY rowid DESC LIMIT -1 OFFSET :keep)
-           AND NOT EXISTS (SELECT 1 FROM records WHERE campaign = :campaign AND kind = 'creature' AND gone = 0
+           AND NOT EXISTS (SELECT 1 FROM records WHERE campaign = :campaign AND gone = 0
                AND instr(data, digest))""",
         {"campaign": campaign, "keep": PORTRAITS_PER_CAMPAIGN},
     )

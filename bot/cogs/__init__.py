@@ -8,6 +8,7 @@ from bot.cogs.characters import Characters
 from bot.cogs.fights import Fights, Maps
 from bot.cogs.gm import GameMaster
 from bot.cogs.lookup import LookUp, OddsOf
+from bot.cogs.preparation import Bestiary, Encounters
 from bot.cogs.privacy import Privacy
 from bot.cogs.relations import Relations
 from bot.cogs.rolls import Macros, Rolls
@@ -16,6 +17,6 @@ from bot.cogs.speech import Speaking
 from bot.cogs.table import AtTheTable
 
 COGS: list[type[Cog]] = [
-    Acting, AtTheTable, Campaigns, Characters, Fights, GameMaster, Items, LookUp, Macros, Maps, OddsOf, Privacy,
-    Relations, Rolls, Shops, Speaking,
+    Acting, AtTheTable, Bestiary, Campaigns, Characters, Encounters, Fights, GameMaster, Items, LookUp, Macros, Maps,
+    OddsOf, Privacy, Relations, Rolls, Shops, Speaking,
 ]  # fmt: skip

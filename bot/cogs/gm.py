@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.cogs.options import Line, MaybeAnyone, MaybeSubjects, Mode, Subjects, Suggested
+from bot.cogs.options import Line, MaybeAnyone, MaybeSubjects, Mode, Monster, Subjects, Suggested
 from bot.pipeline.dispatch import dispatch
 from bot.runtime.client import Interaction
 from rules.actions.campaign import FixAttack, Reveal
@@ -27,7 +27,6 @@ FieldName = Annotated[str, Suggested(suggestions.creature_fields)]
 FieldValue = Annotated[str, Suggested(suggestions.field_values)]
 Condition = Annotated[str, Suggested(suggestions.conditions)]
 MaybeStat = Annotated[str | None, Suggested(suggestions.stats)]
-Monster = Annotated[str, Suggested(suggestions.monsters)]
 SecretFoe = Annotated[str | None, Suggested(suggestions.secret_foes)]
 _WHO = "A name, several with commas between, or party"
 

@@ -1,10 +1,13 @@
 """/odds, /rules, /log, /recap and /help."""
 
+from typing import Annotated
+
 import discord
 from discord import app_commands
 
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.cogs.options import BodyPart, MaybeAnyone, Mode, Notation, RuleTopic, Stat, Target, Weapon, Who
+from bot.cogs.options import BodyPart, MaybeAnyone, Mode, Notation, RuleTopic, Stat, Suggested, Target, Weapon, Who
 from bot.cogs.rolls import typed_roll
 from bot.features.help import show_help
 from bot.features.log import send_transcript, show_dice_fairness, show_recap
@@ -12,11 +15,14 @@ from bot.pipeline.dispatch import dispatch
 from bot.runtime.actions import ShowEntry, ShowHelp, ShowLog
 from bot.runtime.client import Interaction
 from rules.actions.campaign import ShowRule
+from rules.actions.preparation import Forecast
 from rules.actions.rolls import AttackOdds, DiceOdds, SaveOdds
+
+MaybeEncounter = Annotated[str | None, Suggested(suggestions.encounters)]
 
 
 class OddsOf(Cog):
-    odds = app_commands.Group(name="odds", description="Exact chances.")
+    odds = app_commands.Group(name="odds", description="Know your chances.")
 
     @command(odds, description="Chart any roll, and the chance of a comparison such as 2d6+1 >= 9.")
     async def dice(self, interaction: Interaction, dice: Notation) -> None:
@@ -39,6 +45,11 @@ class OddsOf(Cog):
         self, interaction: Interaction, stat: Stat, dc: int | None = None, mode: Mode = None, who: Who = None
     ) -> None:
         await dispatch(interaction, SaveOdds(stat=stat, dc=dc, mode=mode, who=who))
+
+    @command(odds, description="Forecast the fight, by playing it many times over.")
+    @app_commands.describe(encounter="A saved encounter; the fight or the foes that are here if left out")
+    async def fight(self, interaction: Interaction, encounter: MaybeEncounter = None) -> None:
+        await dispatch(interaction, Forecast(encounter=encounter))
 
 
 class LookUp(Cog):

@@ -184,3 +184,6 @@ async def read_upload(interaction: Interaction, file: discord.Attachment, most: 
         return await await_or_defer(interaction, file.read())
     except UNDELIVERED as error:
         raise RuleError("I could not fetch that file from Discord. Please attach it again.") from error
+
+
+Monster = Annotated[str, Suggested(suggestions.monsters)]

@@ -1,6 +1,7 @@
 """What autocomplete offers. Each source reads the table from the member's own seat, so it leaks nothing."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -12,11 +13,13 @@ from rules.engine.seat import PARTY, Seat
 from rules.features.campaign.management import setting_names
 from rules.features.creatures.fields import field_names
 from rules.features.items.catalogue import CATALOGUE, catalogue
+from rules.features.preparation.bestiary import foe_line
 from rules.features.story.relations import GANG, PERSONAL, known_parties, party_name
+from rules.mechanics.bestiary import known_foes, saved_foes
 from rules.mechanics.orders.moves import usable
 from rules.mechanics.tokens import squares_apart
 from rules.model.conditions import CONDITIONS
-from rules.model.creature import Creature
+from rules.model.creature import Creature, stem_of
 from rules.model.item import Item
 from rules.model.item_refs import told_apart
 from rules.model.item_text import item_line
@@ -144,7 +147,10 @@ def stock_of(*kinds: str) -> Suggester:
 
 
 def holders(seat: Seat, typed: Typed) -> list[Suggestion]:
-    return [*any_creature(seat, typed), "ground", *stores("chest")(seat, typed), *when(seat.runs_table, CATALOGUE)]
+    stems = Counter(stem_of(creature.name) for creature in seat.known() if seat.runs_table)
+    groups = [(f"{stem} · all {count}", stem) for stem, count in stems.items() if count > 1]
+    places = ["ground", *stores("chest")(seat, typed), *when(seat.runs_table, CATALOGUE)]
+    return [*any_creature(seat, typed), *groups, *places]
 
 
 def catalogue_items(seat: Seat, typed: Typed) -> list[Suggestion]:
@@ -204,3 +210,21 @@ def speakers(seat: Seat, typed: Typed) -> list[Suggestion]:
 def relation_levels(seat: Seat, typed: Typed) -> Iterable[Suggestion]:
     ends = [exactly(typed.get(end) or "", seat.table.parties, lambda party: party.name) for end in ("who", "towards")]
     return GANG if typed.get("kind") == "gang" or any(end and end.gang for end in ends) else {**PERSONAL, **GANG}
+
+
+def saved_names(seat: Seat, typed: Typed) -> list[Suggestion]:
+    return [(foe_line(foe), foe.name) for foe in saved_foes(seat)] if seat.runs_table else []
+
+
+def bestiary(seat: Seat, typed: Typed) -> list[Suggestion]:
+    return [(foe_line(foe), foe.name) for foe in known_foes(seat)] if seat.runs_table else []
+
+
+def foe_lists(seat: Seat, typed: Typed) -> list[Suggestion]:
+    """Completes the last name of a list such as "4 Goblin, Og"."""
+    begun = re.match(r"(.*, *)?([0-9]+ ?[x×]? )?", typed.get("foes") or "")
+    return [f"{begun[0] if begun else ''}{foe.name}" for foe in known_foes(seat)] if seat.runs_table else []
+
+
+def encounters(seat: Seat, typed: Typed) -> list[Suggestion]:
+    return [each.name for each in seat.table.encounters] if seat.runs_table else []

@@ -1,12 +1,13 @@
 """/monster, /undo and /away."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import discord
 from discord import app_commands
 
+from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.cogs.options import MaybeAnyone, Who, filled
+from bot.cogs.options import MaybeAnyone, Suggested, Who, filled
 from bot.features.away import read_until
 from bot.pipeline.dispatch import dispatch
 from bot.runtime.client import Interaction
@@ -15,6 +16,9 @@ from rules.actions.creatures import MakeMonster
 from rules.actions.fights import Away, SetOrders, ShowOrders
 from rules.core.errors import RuleError
 
+SavedName = Annotated[str | None, Suggested(suggestions.saved_names)]
+FromBestiary = Annotated[str | None, Suggested(suggestions.bestiary)]
+
 
 class AtTheTable(Cog):
     @command(description="Roll up a monster, a group or an ally. Numbers left out are rolled or usual.")
@@ -22,6 +26,7 @@ class AtTheTable(Cog):
     @app_commands.describe(
         name="What it is called; the hated foe if left out",
         count="How many",
+        like="A foe from the bestiary to copy; other options override it",
         hp="Hit points",
         damage="Its damage, such as d8",
         armour="Its armour (Gauntlet)",
@@ -39,15 +44,16 @@ class AtTheTable(Cog):
     async def monster(
         self,
         interaction: Interaction,
-        name: str | None = None,
+        name: SavedName = None,
         count: int = 1,
+        like: FromBestiary = None,
         strength: int | None = None,
         hp: int | None = None,
         damage: str | None = None,
         armour: int | None = None,
         ac: int | None = None,
         attack: int | None = None,
-        kind: Literal["minion", "npc", "ally"] = "minion",
+        kind: Literal["minion", "npc", "ally"] | None = None,
         lethal: bool | None = None,
         secret: bool = False,
         immune: str | None = None,
@@ -64,7 +70,9 @@ class AtTheTable(Cog):
         fields |= filled(
             damage=damage, attack=attack, type=damage_kind, range=reach, lethal=lethal, immune=immune, resist=resist
         )
-        await dispatch(interaction, MakeMonster(name=name, count=count, kind=kind, secret=secret, fields=fields))
+        await dispatch(
+            interaction, MakeMonster(name=name, count=count, like=like, kind=kind, secret=secret, fields=fields)
+        )
 
     @command(description="Take back an entry: your last one, or for a GM the last one here.")
     async def undo(self, interaction: Interaction, entry: int | None = None, reason: str | None = None) -> None:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from bot.features.edit_post import edit_post
 from bot.features.export import delete_for_good
+from bot.features.forecast import show_forecast
 from bot.features.forget import forget_me
 from bot.features.help import show_help
 from bot.features.log import show_entry, show_log
@@ -14,6 +15,7 @@ from bot.pipeline.dispatch import reopen_form, roll_anywhere
 from bot.runtime.actions import DeleteCampaign, EditPost, ForgetMe, ReopenForm, ShowEntry, ShowHelp, ShowLog
 from bot.runtime.client import Interaction
 from rules.actions.imports import ReviewSheet
+from rules.actions.preparation import Forecast
 from rules.actions.rolls import RollDice, Say
 from rules.core.action import Action
 
@@ -29,6 +31,7 @@ HANDLERS = dict(
     [
         _handles(DeleteCampaign, delete_for_good),
         _handles(EditPost, edit_post),
+        _handles(Forecast, show_forecast),
         _handles(ForgetMe, forget_me),
         _handles(ReopenForm, reopen_form),
         _handles(ReviewSheet, review_sheet),

@@ -35,6 +35,7 @@ AREAS = {
     "Characters": ("character", "relation", "away", "orders"),
     "Belongings": ("item", "shop"),
     "Running a game": ("monster", "fight", "map", "gm", "undo", "campaign"),
+    "Preparing": ("bestiary", "encounter"),
     "Looking up": ("rules", "recap", "log", "help", "privacy"),
 }
 

@@ -12,13 +12,14 @@ from rules.actions.imports import ReviewSheet
 from rules.core.action import Right
 from rules.engine.ruleset import Ruleset
 from rules.features.items.spreadsheet import item_importer
+from rules.features.preparation.spreadsheet import foe_importer
 from rules.features.spreadsheets.files import decode
 from rules.features.spreadsheets.importer import Importer
 from rules.features.spreadsheets.preview import preview_page
 from rules.features.spreadsheets.reading import corrected, read_spreadsheet
 from storage.sheets import drop_sheet, file_id, keep_sheet, load_sheet
 
-IMPORTERS: dict[str, Callable[[Ruleset], Importer[Any]]] = {"item": item_importer}
+IMPORTERS: dict[str, Callable[[Ruleset], Importer[Any]]] = {"item": item_importer, "foe": foe_importer}
 
 
 async def import_spreadsheet(interaction: Interaction, noun: str, data: bytes) -> None:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.actions.options import Name, Quantity, Words, between
 from rules.core import limits
-from rules.core.action import Action, Query, Right
+from rules.core.action import Action, Paged, Right
 from rules.model.item import Item
 
 
@@ -96,10 +96,9 @@ class Stock(Action, wire="Stock"):
     remove: bool = False
 
 
-class ListItems(Query, wire="ListItems"):
-    page: int = 0
+class ListItems(Paged, wire="ListItems"):
+    pass
 
 
-class ShowShop(Query, wire="ShowShop"):
+class ShowShop(Paged, wire="ShowShop"):
     shop: Words | None = None
-    page: int = 0

@@ -60,7 +60,8 @@ class MakeMonster(Action, wire="MakeMonster"):
     discreet = True
     name: Name | None = None
     count: Annotated[int, between(1, limits.GROUP)] = 1
-    kind: Literal["minion", "npc", "ally"] = "minion"
+    like: Words | None = None
+    kind: Literal["minion", "npc", "ally"] | None = None
     secret: bool = False
     fields: dict[str, Words] = Field(default_factory=dict)
 

@@ -72,6 +72,12 @@ class Query(Action):
     """An action that only looks: it gives a page, and leaves no entry."""
 
 
+class Paged(Query):
+    """A query for a list that may take several pages."""
+
+    page: int = 0
+
+
 @dataclass(frozen=True)
 class Picker:
     """A menu whose chosen values, with commas between, fill one option of an action."""

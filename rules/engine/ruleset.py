@@ -59,6 +59,7 @@ class Ruleset:
     topics: Sequence[Topic] = ()
     glossary: Sequence[Topic] = ()  # what /rules can look up besides the topics, the catalogue and the conditions
     catalogue: Sequence[Item] = ()
+    bestiary: Callable[[], Sequence[Creature]] = tuple  # built when first asked for
     suggestions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for options that only some games have
 
     # Creatures

@@ -13,7 +13,8 @@ from rules.engine.ruleset import Ruleset
 from rules.engine.settings import Setting, foes_hidden
 from rules.engine.table import Table
 from rules.model.creature import Creature, creature_name, stem_of
-from rules.model.records import BattleMap, Fight
+from rules.model.item import Item
+from rules.model.records import BattleMap, Fight, Store
 from rules.model.vocabulary import find_stat
 
 PARTY = "party"
@@ -179,6 +180,16 @@ class Seat:
     def map_here(self) -> BattleMap | None:
         adrift = (battle_map for battle_map in self.table.maps if battle_map.place < 0)
         return self.table.map_in(self.caller.place) or next(adrift, None)
+
+    def ground(self) -> Store:
+        return self._ground() or self.table.stores.add(Store(name="the ground", kind="ground"))
+
+    def lying_here(self) -> list[Item]:
+        ground = self._ground()
+        return ground.items if ground else []
+
+    def _ground(self) -> Store | None:
+        return next((store for store in self.table.stores if store.kind == "ground"), None)
 
     def stamped_fight(self, stamp: int) -> Fight:
         for fight in self.table.fights:

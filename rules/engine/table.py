@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from rules.core.text import when
 from rules.engine.repository import R, Repository, Row, Snapshot, Source
 from rules.engine.settings import WHO_PLAYS_FOES
 from rules.model.creature import Creature
 from rules.model.journal import Change
+from rules.model.preparation import Encounter, SavedFoe
 from rules.model.records import (
     BattleMap,
     Campaign,
@@ -37,6 +39,8 @@ class Table:
         self.parties = self._repository("party", Party)
         self.relations = self._repository("relation", Relation)
         self.maps = self._repository("map", BattleMap)
+        self.saved_foes = self._repository("saved_foe", SavedFoe)
+        self.encounters = self._repository("encounter", Encounter)
         self.undo_marks = self._repository("strike", UndoMark)
         self.reveal_marks = self._repository("reveal", RevealMark)
 
@@ -73,7 +77,10 @@ class Table:
 
     def snapshot(self) -> Snapshot:
         """All that a fight touches, as it stands, for trying things out on."""
-        kinds = (self.campaigns, self.members, self.creatures, self.fights, self.maps, self.stores, self.catalogues)
+        kinds: list[Repository[Any]] = [self.campaigns, self.members, self.creatures, self.fights, self.maps]
+        kinds += [self.stores, self.catalogues]
+        summons = any(item.summon for creature in self.creatures for item in creature.items)
+        kinds += when(summons, self.saved_foes)
         return Snapshot((repository.kind, record) for repository in kinds for record in repository)
 
     def characters(self, owner: int | None = None) -> list[Creature]:
@@ -131,7 +138,3 @@ class Table:
 
     def map_in(self, place: int) -> BattleMap | None:
         return next((battle_map for battle_map in self.maps if battle_map.place == place), None)
-
-    def ground(self) -> Store:
-        found = next((store for store in self.stores if store.kind == "ground"), None)
-        return found or self.stores.add(Store(name="the ground", kind="ground"))

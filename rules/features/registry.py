@@ -68,6 +68,16 @@ from rules.actions.fights import (
     TurnMenu,
     TurnScreen,
 )
+from rules.actions.preparation import (
+    ImportFoes,
+    ListEncounters,
+    RemoveEncounter,
+    RemoveSavedFoe,
+    RunEncounter,
+    SaveEncounter,
+    SaveFoe,
+    ShowBestiary,
+)
 from rules.actions.rolls import (
     AskForRoll,
     AttackOdds,
@@ -109,6 +119,8 @@ from rules.features.items.catalogue import add_item, edit_item, import_items
 from rules.features.items.handling import drop, equip, give, set_chest, stash, take, trade
 from rules.features.items.listing import list_items
 from rules.features.items.using import hazard, use
+from rules.features.preparation.bestiary import import_foes, remove_saved_foe, save_foe, show_bestiary
+from rules.features.preparation.encounters import list_encounters, remove_encounter, run_encounter, save_encounter
 from rules.features.rolls.asked import ask_for_roll, roll_for_the_rest, show_answers
 from rules.features.rolls.odds import attack_odds, dice_odds, save_odds
 from rules.features.rolls.plain import roll_again, roll_dice
@@ -157,6 +169,12 @@ SHARED_RULES: dict[type[Action], Rule[Any]] = dict(
         handles(RollAgain, roll_again),
         handles(RollDice, roll_dice),
         handles(RollForTheRest, roll_for_the_rest),
+        handles(ImportFoes, import_foes),
+        handles(RemoveEncounter, remove_encounter),
+        handles(RemoveSavedFoe, remove_saved_foe),
+        handles(RunEncounter, run_encounter),
+        handles(SaveEncounter, save_encounter),
+        handles(SaveFoe, save_foe),
         handles(Say, say),
         handles(SetChest, set_chest),
         handles(SetCondition, set_condition),
@@ -180,7 +198,9 @@ SHARED_VIEWS: dict[type[Action], View[Any]] = dict(
         handles(AttackOdds, attack_odds),
         handles(DiceOdds, dice_odds),
         handles(ListCharacters, list_characters),
+        handles(ListEncounters, list_encounters),
         handles(ListItems, list_items),
+        handles(ShowBestiary, show_bestiary),
         handles(SaveOdds, save_odds),
         handles(ShowAnswers, show_answers),
         handles(ShowFight, show_fight),

@@ -138,7 +138,7 @@ def _is_still_on(context: Context, fight: Fight) -> bool:
 
 def offer_spoils(context: Context) -> None:
     """For the post that closes a fight: what lies on the ground, and a rest."""
-    loot = context.table.ground().items if any(store.kind == "ground" for store in context.table.stores) else []
+    loot = context.lying_here()
     if loot:
         context.report.note(f"On the ground: {listed(item.label() for item in loot)}.")
     for item in loot[::-1][:_LOOT_BUTTONS]:

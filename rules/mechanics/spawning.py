@@ -1,15 +1,15 @@
 """Bringing foes and allies onto the table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rules.core import limits
 from rules.core.names import exactly, fold
 from rules.core.text import listed
 from rules.engine.context import Context
-from rules.engine.ruleset import Ruleset
 from rules.engine.seat import PARTY
 from rules.engine.table import Table
+from rules.mechanics.bestiary import known_foes, saved_foes
 from rules.mechanics.turns import join
 from rules.model.creature import Creature, Kind, creature_name, stem_of
 from rules.model.effect import Mod
@@ -17,25 +17,26 @@ from rules.model.item import Item
 from rules.model.power import ANOTHER, ITSELF, Summon
 
 
-def blank_monster(game: Ruleset, name: str, kind: Kind = "minion") -> Creature:
+def blank_monster(stats: Iterable[str], name: str, kind: Kind = "minion") -> Creature:
     attack = Item(name="Attack", category="weapon", damage="d6", properties=["natural"])
-    return Creature(name=name, kind=kind, scores=dict.fromkeys(game.stats, 10), hp=1, base_hp=1, items=[attack])
+    return Creature(name=name, kind=kind, scores=dict.fromkeys(stats, 10), hp=1, base_hp=1, items=[attack])
 
 
 def room_for_foes(table: Table) -> int:
     return limits.FOES - (len(table.creatures) - len(table.characters()))
 
 
-def spawn(context: Context, template: Creature, count: int) -> list[Creature]:
-    """Numbered copies of a creature, here, as one group."""
-    where = {"id": 0, "place": context.caller.place, "private": context.caller.private}
+def spawn(context: Context, templates: Sequence[Creature]) -> list[Creature]:
+    """Copies of creatures of one name, numbered, here, as one group."""
+    first, where = templates[0], {"id": 0, "place": context.caller.place, "private": context.caller.private}
+    names = numbered_names(context, first.name, len(templates), past_secrets=first.secret)
     group = []
-    for name in numbered_names(context, template.name, count, past_secrets=template.secret):
+    for template, name in zip(templates, names, strict=True):
         displace(context, name)
         copy = template.model_copy(update=where | {"name": name}, deep=True)
         group.append(context.mention(context.table.creatures.add(copy)))
     for creature in group:
-        creature.group = template.group or group[0].id
+        creature.group = first.group or group[0].id
     return group
 
 
@@ -47,7 +48,9 @@ def fresh_copy(creature: Creature) -> Creature:
     copy.secret = copy.private = copy.retired = False
     copy.status, copy.lost, copy.ko_failures, copy.injury = "up", {}, 0, 0
     copy.effects = [effect for effect in copy.effects if effect.permanent or Mod.DORMANT in effect.modifiers]
-    copy.hp = copy.max_hp
+    copy.hp, copy.declared, copy.rested = copy.max_hp, None, 0
+    if copy.orders and copy.orders.ward:  # whoever it guarded will not be there
+        copy.orders.plan, copy.orders.ward = "nearest", None
     for item in copy.items:
         item.used = item.wear = 0
     return copy
@@ -69,7 +72,7 @@ def summon(context: Context, summoner: Creature | None, call: Summon) -> None:
     template = _summoned(context, summoner, call.name)
     template.items = [item for item in template.items if not item.summon]
     template.owner, template.kind = None, "minion" if summoner is None or summoner.foe else "ally"
-    group = spawn(context, template, count)
+    group = spawn(context, [template] * count)
     context.report.note(f"{names_in_brief(group)} {'arrives' if count == 1 else 'arrive'}.")
     if fight:
         join(context, fight, group, next_round=True)
@@ -80,9 +83,18 @@ def _summoned(context: Context, summoner: Creature | None, name: str) -> Creatur
         return fresh_copy(summoner).model_copy(update={"group": summoner.group})
     if name in (ITSELF, ANOTHER):
         name = stem_of(summoner.name) if summoner and summoner.foe else context.table.campaign.foe or "Monster"
-    monster = blank_monster(context.game, name)
+    elif known := exactly(name, _summonable(context, summoner), creature_name):
+        return known.model_copy(deep=True)
+    monster = blank_monster(context.game.stats, name)
     context.game.roll_monster(context, monster, ())
     return monster
+
+
+def _summonable(context: Context, summoner: Creature | None) -> list[Creature]:
+    """Players write their own abilities, so theirs reach only what the GM has saved as an ally."""
+    if summoner and summoner.kind == "character":
+        return [creature for creature in saved_foes(context) if not creature.foe]
+    return known_foes(context)
 
 
 def names_in_brief(group: Sequence[Creature]) -> str:

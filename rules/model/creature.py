@@ -1,6 +1,7 @@
 """Characters, allies and foes. Derived numbers are computed here, never stored."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -164,3 +165,9 @@ def names_of(creatures: Iterable[Creature]) -> str:
 def stem_of(name: str) -> str:
     """Rat, for Rat 2."""
     return re.sub(r" [0-9]+$", "", name)
+
+
+def tally_of(creatures: Iterable[Creature]) -> str:
+    """Goblin ×4 and Ogre."""
+    counts = Counter(stem_of(creature.name) for creature in creatures)
+    return listed(name if count == 1 else f"{name} ×{count}" for name, count in counts.items())

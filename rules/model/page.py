@@ -1,10 +1,11 @@
 """Something to look at, such as a sheet or the board. Like an outcome, it is plain text."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
-from rules.core.action import Offer
+from rules.core.action import Offer, Paged
+from rules.core.text import when
 
 
 @dataclass(frozen=True)
@@ -61,3 +62,18 @@ class Page:
 def bar(value: int, most: int, length: int = 10) -> str:
     filled = -(-length * value // most)
     return "▰" * filled + "▱" * (length - filled)
+
+
+T = TypeVar("T")
+_PER_PAGE = 12
+
+
+def paged(page: Page, things: Sequence[T], query: Paged, line: Callable[[T], str], heading: str = "Items") -> list[T]:
+    """Put one page of a list on `page`, with buttons for its neighbours, and say which things those were."""
+    last = max(0, len(things) - 1) // _PER_PAGE
+    at = min(query.page, last)
+    shown = list(things[at * _PER_PAGE : (at + 1) * _PER_PAGE])
+    page.sections[f"Page {at + 1} of {last + 1}" if last else heading] = list(map(line, shown)) or ["Nothing."]
+    page.offers += when(at > 0, Offer("Back", query.but(page=at - 1)))
+    page.offers += when(at < last, Offer("Next", query.but(page=at + 1)))
+    return shown

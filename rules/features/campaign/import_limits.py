@@ -22,6 +22,7 @@ from rules.model.creature import Creature
 from rules.model.effect import Effect
 from rules.model.grid import WALL, Grid, read_layout
 from rules.model.item import Item
+from rules.model.preparation import Encounter, SavedFoe
 from rules.model.records import (
     BattleMap,
     Campaign,
@@ -189,12 +190,30 @@ def _check_relation(game: Ruleset, relation: Relation) -> None:
         raise RuleError("That file has a relationship with no level.")
 
 
+def check_saved_foe(game: Ruleset, foe: Creature) -> None:
+    check_creature(game, foe)
+    if foe.kind == "character" or foe.owner or foe.turn or foe.holding or foe.declared or foe.status != "up":
+        raise RuleError(f"{quoted(foe.name)} is not a foe as the bestiary keeps one.")
+
+
+def _check_encounter(game: Ruleset, encounter: Encounter) -> None:
+    _check_numbers("An encounter", encounter, {"name": (1, limits.NAME), "foes": (1, limits.ENCOUNTER_FOES)})
+    _check_items(game, encounter.loot)
+    for placed in encounter.foes:
+        check_saved_foe(game, placed.creature)
+    squares = [*encounter.party.values(), *(placed.square for placed in encounter.foes if placed.square)]
+    if encounter.rows or squares:
+        _check_map(game, BattleMap(place=0, rows=encounter.rows, tokens=dict(enumerate(squares))))
+
+
 _CHECKS: dict[type[Record], Callable[[Ruleset, Any], None]] = {
     BattleMap: _check_map,
     Campaign: _check_campaign,
     Catalogue: lambda game, catalogue: _check_items(game, catalogue.items),
     Creature: check_creature,
+    Encounter: _check_encounter,
     Fight: _check_fight,
+    SavedFoe: lambda game, saved: check_saved_foe(game, saved.creature),
     Party: lambda game, party: _check_numbers("A relationship's end", party, {"name": (1, limits.NAME + 10)}),
     Relation: _check_relation,
     Request: _check_request,
@@ -206,7 +225,9 @@ _COUNTS: dict[type[Record], int] = {
     Campaign: 1,
     Catalogue: 1,
     Creature: limits.CHARACTERS + limits.FOES,
+    Encounter: limits.ENCOUNTERS,
     Fight: limits.FIGHTS,
+    SavedFoe: limits.BESTIARY,
     Member: limits.QUANTITY,
     Party: limits.PARTIES,
     Relation: limits.PARTIES**2,

@@ -11,7 +11,7 @@ from rules.model.records import UndoMark
 
 def stored_entry(context: Context, number: int) -> Entry:
     entry = context.table.source.entry(number)
-    if entry is None or not (context.is_gm or entry.outcome.audience != "gm"):
+    if entry is None or (entry.outcome.audience == "gm" and not (context.is_gm or entry.user == context.caller.user)):
         raise RuleError(f"There is no entry #{number}. The number is at the foot of each post.")
     return entry
 

@@ -24,6 +24,13 @@ def find_field(game: Ruleset, name: str) -> CreatureField:
     return pick(name, game.fields, f"{game.title} has no field {{}}.", lambda each: each.name)
 
 
+def write_full_fields(game: Ruleset, creature: Creature, fields: Mapping[str, str]) -> None:
+    """For a creature that is being made, whose HP and scores are given at their maximum."""
+    names = field_names(game)
+    for name, text in fields.items():
+        find_field(game, f"max_{name}" if f"max_{name}" in names else name).write(creature, text)
+
+
 def number_field(name: str, most: int, usual: int | None = None) -> CreatureField:
     """A whole number that is stored under this name. `usual` stands in while it is None."""
 

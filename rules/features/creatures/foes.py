@@ -8,31 +8,36 @@ from rules.actions.creatures import MakeMonster, RemoveMonster, RerollMonster
 from rules.actions.fights import StartFight
 from rules.core import limits
 from rules.core.errors import RuleError
+from rules.core.names import is_named
 from rules.core.text import listed
 from rules.engine.context import Context
 from rules.features.creatures.characters import only_fields, take_out_of_play
-from rules.features.creatures.fields import find_field
+from rules.features.creatures.fields import write_full_fields
 from rules.features.creatures.tactics import endure_offers
+from rules.mechanics.bestiary import foe_like, saved_foes
 from rules.mechanics.spawning import blank_monster, names_in_brief, room_for_foes, spawn
-from rules.model.creature import Creature
+from rules.model.creature import Creature, creature_name
 from rules.model.item_text import item_line
 from rules.model.power import ITSELF
 
 
 def make_monster(context: Context, action: MakeMonster) -> None:
     game, table = context.game, context.table
-    names_of_fields = [each.name for each in game.fields]
-    only_fields(context, action.fields, names_of_fields)
+    only_fields(context, action.fields, [each.name for each in game.fields])
     if action.count > room_for_foes(table):
         raise RuleError(f"A campaign holds {limits.FOES} foes and allies. Clear some away with /gm remove.")
     if action.secret and not context.has_gm:
         raise RuleError("A secret foe needs a GM to keep the secret, and this table has none.")
-    template = blank_monster(game, action.name or table.campaign.foe or "Monster", action.kind)
-    template.secret = action.secret
-    for name, text in action.fields.items():
-        find_field(game, f"max_{name}" if f"max_{name}" in names_of_fields else name).write(template, text)
-    game.roll_monster(context, template, action.fields)
-    _announce_arrival(context, spawn(context, template, action.count))
+    name = action.name or table.campaign.foe or "Monster"
+    from_bestiary = action.like or is_named(name, saved_foes(context), creature_name)
+    template = foe_like(context, action.like or name) if from_bestiary else blank_monster(game.stats, name)
+    if action.like and action.name:
+        template.name = action.name
+    template.kind, template.secret = action.kind or template.kind, action.secret
+    write_full_fields(game, template, action.fields)
+    if not from_bestiary:
+        game.roll_monster(context, template, action.fields)
+    _announce_arrival(context, spawn(context, [template] * action.count))
 
 
 def _announce_arrival(context: Context, group: Sequence[Creature]) -> None:

@@ -2,6 +2,7 @@
 
 from rules.actions.belongings import ListItems
 from rules.actions.creatures import EditCharacter, ShowSheet
+from rules.actions.preparation import SaveFoe
 from rules.core.action import Offer
 from rules.core.text import counted, listed, when
 from rules.engine.context import Context
@@ -26,6 +27,8 @@ def show_sheet(context: Context, query: ShowSheet) -> Page:
         page.sections = {"State": states(context, creature, detail=True), **page.sections, "Notes": [creature.notes]}
         if context.controls(creature) and not creature.gone:
             page.offers += [Offer("Items", ListItems(who=creature.ref)), Offer("Edit", EditCharacter(who=creature.ref))]
+    if creature.kind != "character" and context.runs_table and not (creature.gone or public):
+        page.offers.append(Offer("Save", SaveFoe(who=creature.ref)))
     page.portrait, page.public = creature.portrait, public
     return page
 

@@ -7,6 +7,7 @@ from rules.actions.fights import ClearMap, PlaceToken, SetMap, ShowMap
 from rules.core import limits
 from rules.core.errors import FormField, FormNeeded, RuleError
 from rules.engine.context import Context
+from rules.engine.table import Table
 from rules.features.fights.running import at_hand
 from rules.mechanics.conditions import break_holds
 from rules.mechanics.tokens import map_picture, move_token, place_automatically, require_free, squares_apart
@@ -23,6 +24,11 @@ def current_map(context: Context) -> BattleMap:
     raise RuleError("There is no map in this channel. /map set lays one out.")
 
 
+def require_room_for_map(table: Table) -> None:
+    if len(table.maps) >= limits.MAPS:
+        raise RuleError(f"A campaign can have {limits.MAPS} maps. /map clear one first.")
+
+
 def set_map(context: Context, action: SetMap) -> None:
     table, old = context.table, context.map_here()
     if not action.layout:
@@ -36,8 +42,8 @@ def set_map(context: Context, action: SetMap) -> None:
             limits.SPEECH,
         )
         raise FormNeeded("Battle map", action, [blank])
-    if old is None and len(table.maps) >= limits.MAPS:
-        raise RuleError(f"A campaign can have {limits.MAPS} maps. /map clear one first.")
+    if old is None:
+        require_room_for_map(table)
     grid = Grid(read_layout(action.layout))
     if not (floor := set(grid.open_squares())):
         raise RuleError("That map is all wall. Use . for floor.")

@@ -1,6 +1,7 @@
 """Starting, running and ending fights."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from rules.actions.combat import Defeat
 from rules.actions.fights import EndFight, JoinFight, LeaveFight, Pass, SetFoes, ShowFight, Skip, StartFight
@@ -44,26 +45,31 @@ def current_fight(context: Context, fight_id: int | None = None) -> Fight:
 
 
 def start_fight(context: Context, action: StartFight) -> None:
-    table, caller = context.table, context.caller
-    if table.fight_in(caller.place):
+    if context.table.fight_in(context.caller.place):
         raise RuleError("There is already a fight here.", [Offer("Show it", ShowFight())])
+    if action.first and context.game.turn_order(context.table.campaign) != "sides":
+        raise RuleError("Initiative decides who starts here. Leave out the first option.")
+    fight = begin_fight(context, context.find_all(action.who) if action.who else at_hand(context), action.first)
+    fight.auto = action.foes == "auto" if action.foes else None
+    context.report.headline("The fight begins")
+    offer_other_way(context, fight)
+
+
+def begin_fight(context: Context, creatures: list[Creature], first: Literal["players", "foes"] | None = None) -> Fight:
+    table, caller = context.table, context.caller
     if len(table.fights) >= limits.FIGHTS:
         raise RuleError(f"A campaign can have {limits.FIGHTS} fights at once. End one first.")
+    _admit(context, creatures, 0)
     style = context.game.turn_order(table.campaign)
-    if action.first and style != "sides":
-        raise RuleError("Initiative decides who starts here. Leave out the first option.")
-    creatures = _admit(context, context.find_all(action.who) if action.who else at_hand(context), 0)
     fight = table.fights.add(Fight(place=caller.place, parent=caller.parent, private=caller.private, style=style))
-    fight.auto = action.foes == "auto" if action.foes else None
     join(context, fight, creatures)
-    if action.first:
-        fight.foes_first = action.first == "foes"
+    if first:
+        fight.foes_first = first == "foes"
     elif context.game.initiative and creatures:
         fight.foes_first = max(creatures, key=lambda c: (c.turn.initiative if c.turn else 0, not c.foe)).foe
     sort_order(context, fight)
     _use_opening_powers(context, creatures)
-    context.report.headline("The fight begins")
-    _offer_other_way(context, fight)
+    return fight
 
 
 def set_foes(context: Context, action: SetFoes) -> None:
@@ -72,10 +78,10 @@ def set_foes(context: Context, action: SetFoes) -> None:
         raise RuleError(f"The foes {'already play' if action.auto else 'do not play'} themselves in this fight.")
     fight.auto, context.pending.look_for_automatic_turns = action.auto, True
     context.report.headline("The foes now play themselves" if action.auto else "The foes are now played by hand")
-    _offer_other_way(context, fight)
+    offer_other_way(context, fight)
 
 
-def _offer_other_way(context: Context, fight: Fight) -> None:
+def offer_other_way(context: Context, fight: Fight) -> None:
     auto = context.table.foes_play_themselves(fight)
     context.report.offer(
         "Play foes by hand" if auto else "Let foes play themselves", SetFoes(fight=fight.id, auto=not auto)

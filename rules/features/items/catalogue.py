@@ -1,20 +1,21 @@
 """Defining items: the campaign's catalogue, and adding or editing them anywhere."""
 
+import re
 from collections.abc import Iterable
 
 from rules.actions.belongings import AddItem, EditItem, ImportItems, ListItems
 from rules.core import limits
 from rules.core.action import Right
 from rules.core.errors import FormField, FormNeeded, RuleError
-from rules.core.names import exactly, fold, ranked
+from rules.core.names import exactly, fold, is_named, ranked
 from rules.core.text import counted, listed, quoted, when
 from rules.engine.context import Context
-from rules.engine.seat import PARTY, Seat
+from rules.engine.seat import Seat
 from rules.features.items.fields import build_item
 from rules.features.items.handling import keep_quiet_if_shut
 from rules.features.items.power_fields import require_useful_fields
 from rules.mechanics.bags import put, receive
-from rules.model.creature import Creature
+from rules.model.creature import Creature, names_of
 from rules.model.item import TALENTS, Item, coins, item_name
 from rules.model.item_refs import ask_which
 from rules.model.item_text import item_line
@@ -45,7 +46,7 @@ def holder(context: Context, who: str | None) -> Creature | Store | None:
             context.require(Right.TABLE)
             return None
         if fold(who) in ("ground", "the ground"):
-            return context.table.ground()
+            return context.ground()
         if chest := exactly(who, (s for s in context.table.stores if s.kind == "chest"), lambda store: store.name):
             return chest
     return context.subject(who)
@@ -63,14 +64,27 @@ def item_form(name: str = "", category: str = "") -> list[FormField]:
     ]
 
 
+def _group_named(context: Context, who: str | None) -> list[Creature]:
+    """The party, a group or a list. Nothing if `who` is one holder."""
+    chests = (store.name for store in context.table.stores if store.kind == "chest")
+    if who is None or re.fullmatch(r"#[0-9]+", who) or is_named(who, [CATALOGUE, "ground", "the ground", *chests]):
+        return []
+    group = context.find_all(who)
+    if len({creature.secret for creature in group}) > 1:
+        raise RuleError("The table must not hear of a secret foe. Name it in a command of its own.")
+    return group
+
+
 def add_item(context: Context, action: AddItem) -> None:
-    if action.name and fold(action.who or "") == PARTY:
-        for character in context.find_all(PARTY):
-            add_item(context, action.but(who=character.ref))
-        context.report.headline(f"Everyone gets {action.name}", "good")
-        return
     if action.name is None:
         raise FormNeeded("New item", action, item_form())
+    if group := _group_named(context, action.who):
+        for creature in group:
+            add_item(context, action.but(who=creature.ref))
+        if len(group) > 1:
+            thing = "something" if any(creature.foe for creature in group) else action.name
+            context.report.headline(f"{names_of(group)} each get {thing}", "good")
+        return
     no_character = action.who is None and not context.table.characters(context.caller.user)
     receiver = None if no_character else holder(context, action.who)
     if isinstance(receiver, Creature):
@@ -92,7 +106,7 @@ def add_item(context: Context, action: AddItem) -> None:
         context.report.headline(f"Added to {receiver.name}")
         context.report.add(Noted(text=item_line(item, full=True), shown="always" if receiver.open else "numbers"))
     else:
-        if len(context.table.ground().items) >= limits.STORE_ITEMS:
+        if len(context.ground().items) >= limits.STORE_ITEMS:
             raise RuleError("The ground is full, so nothing could spill from a bag. Clear it with /item edit.")
         receive(context, receiver, item)
         context.report.headline(f"{receiver.name} gets {'something' if receiver.foe else item.label()}", "good")

@@ -42,11 +42,9 @@ def drop(context: Context, action: Drop) -> None:
     actor = context.able_actor()
     item = spare(actor, action.item)
     dropped = take_from(actor.items, item, _amount(action, item))
-    put(context.table.ground(), dropped)
+    put(context.ground(), dropped)
     context.report.headline(f"{actor.name} drops {dropped.label()}")
-    context.report.offer(
-        "Pick it up", Take(item=ref_of(dropped, context.table.ground().items), quantity=dropped.quantity)
-    )
+    context.report.offer("Pick it up", Take(item=ref_of(dropped, context.ground().items), quantity=dropped.quantity))
 
 
 def open_store(context: Context, kind: str, name: str | None) -> Store:
@@ -97,7 +95,7 @@ def stash(context: Context, action: Stash) -> None:
 
 def take(context: Context, action: Take) -> None:
     actor = context.able_actor()
-    store = open_store(context, "chest", action.chest) if action.chest else context.table.ground()
+    store = open_store(context, "chest", action.chest) if action.chest else context.ground()
     if action.chest is None and not matching(action.item, store.items):
         chests = (each for each in context.table.stores if each.kind == "chest" and each.open)
         store = next((chest for chest in chests if matching(action.item, chest.items)), store)

@@ -1,8 +1,6 @@
 """Items, a page at a time."""
 
-from collections.abc import Callable, Sequence
-
-from rules.actions.belongings import ListItems, ShowShop, Take
+from rules.actions.belongings import ListItems, Take
 from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.engine.context import Context
@@ -12,22 +10,8 @@ from rules.model.creature import Creature
 from rules.model.item import Item
 from rules.model.item_refs import told_apart
 from rules.model.item_text import item_line
-from rules.model.page import Page
+from rules.model.page import Page, paged
 from rules.model.records import Store
-
-_PAGE = 12
-
-
-def paged(page: Page, items: Sequence[Item], query: ListItems | ShowShop, line: Callable[[Item], str]) -> list[Item]:
-    """Put one page of items on `page`, with buttons for its neighbours, and say which they were."""
-    last = max(0, len(items) - 1) // _PAGE
-    at = min(query.page, last)
-    shown = list(items[at * _PAGE : (at + 1) * _PAGE])
-    page.sections[f"Page {at + 1} of {last + 1}" if last else "Items"] = [line(item) for item in shown] or ["Nothing."]
-    page.offers += [
-        Offer(label, query.but(page=to)) for label, to in (("Back", at - 1), ("Next", at + 1)) if 0 <= to <= last
-    ]
-    return shown
 
 
 def list_items(context: Context, query: ListItems) -> Page:
@@ -52,6 +36,6 @@ def list_items(context: Context, query: ListItems) -> Page:
             for label, ref in told_apart(shown, owner.items, Item.label)
         }
         page.offers += takes.values()
-    elif owner and any(store.kind == "ground" and store.items for store in context.table.stores):
+    elif owner and context.lying_here():
         page.offers.append(Offer("On the ground", ListItems(who="ground")))
     return page

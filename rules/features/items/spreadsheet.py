@@ -1,9 +1,7 @@
 """What the columns of an item table can mean, and the template."""
 
-import csv
 import re
 from functools import partial
-from io import StringIO
 
 from rules.actions.belongings import ImportItems
 from rules.core import limits
@@ -11,6 +9,7 @@ from rules.core.names import fold
 from rules.engine.ruleset import Ruleset
 from rules.features.items import cells
 from rules.features.items.fields import COLUMNS, build_item, write_item_field
+from rules.features.spreadsheets.files import csv_file
 from rules.features.spreadsheets.importer import NAME, Column, Field, Importer, Row
 from rules.features.spreadsheets.reading import holds_names
 from rules.model.item import Item
@@ -33,13 +32,8 @@ _ARMOUR = r"(?:base)?(?:ac|armou?r(?:class|rating|value)?)(?:base|bonus)?"
 
 
 def template(game: Ruleset) -> bytes:
-    """With a byte-order mark, which is how a spreadsheet knows that it is UTF-8."""
-    file = StringIO()
-    writer = csv.DictWriter(file, COLUMNS)
-    writer.writeheader()
     rows = (row.format(stat=list(game.stats)[-1]) for row in _EXAMPLES)
-    writer.writerows(dict(cell.split(" ", 1) for cell in row.split("; ")) for row in rows)
-    return file.getvalue().encode("utf-8-sig")
+    return csv_file(COLUMNS, (dict(cell.split(" ", 1) for cell in row.split("; ")) for row in rows))
 
 
 def item_importer(game: Ruleset) -> Importer[Item]:

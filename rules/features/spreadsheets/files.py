@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
@@ -81,3 +81,12 @@ def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
     for row in csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True):
         # Spreadsheets put an apostrophe before a cell that would otherwise be read as a formula.
         yield [re.sub(r"^'(?=[+=@\d-])", "", cell.strip()) for cell in row]
+
+
+def csv_file(columns: Sequence[str], rows: Iterable[Mapping[str, str]]) -> bytes:
+    """With a byte-order mark, which is how a spreadsheet knows that it is UTF-8."""
+    file = StringIO()
+    writer = csv.DictWriter(file, columns)
+    writer.writeheader()
+    writer.writerows(rows)
+    return file.getvalue().encode("utf-8-sig")

@@ -25,7 +25,20 @@ from rules.engine.ruleset import Ruleset, handles
 from rules.engine.settings import SHARED_SETTINGS
 from rules.engine.topics import load_topics
 from rules.features.registry import SHARED_RULES, SHARED_VIEWS
-from rules.games.d20 import acts, attacks, characters, checks, grapples, harm, levels, movement, recovery, shops, words
+from rules.games.d20 import (
+    acts,
+    attacks,
+    bestiary,
+    characters,
+    checks,
+    grapples,
+    harm,
+    levels,
+    movement,
+    recovery,
+    shops,
+    words,
+)
 from rules.games.d20.settings import CAPTURE_DAMAGE, CRIT, DEFAULT_DC, KO_BONUS, RATIONS, TURN_ENDS, TURN_ORDER, WEAR
 from rules.mechanics.targets import declared_edge
 from rules.model.item import Cost, Part
@@ -68,6 +81,7 @@ D20 = Ruleset(
     topics=load_topics(__name__),
     glossary=characters.TACTICS_TABLE.glossary(),
     catalogue=characters.CATALOGUE,
+    bestiary=bestiary.starter_bestiary,
     stats=characters.STATS,
     modes=("advantage", "disadvantage"),
     suggestions={

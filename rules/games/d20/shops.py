@@ -11,7 +11,6 @@ from rules.engine.context import Context
 from rules.features.items.catalogue import catalogue
 from rules.features.items.fields import read_price
 from rules.features.items.handling import keep_quiet_if_shut, named_store, open_store
-from rules.features.items.listing import paged
 from rules.mechanics.bags import owned, part_with, pay, put, receive, set_coin, spare
 from rules.mechanics.turns import spend
 from rules.model.creature import Creature
@@ -19,7 +18,7 @@ from rules.model.item import Item, item_name, single_out, take_from
 from rules.model.item_refs import ask_which, told_apart, untagged
 from rules.model.item_text import item_line
 from rules.model.outcome import Changed
-from rules.model.page import Page
+from rules.model.page import Page, paged
 from rules.model.records import Store
 
 # The share of its price that it costs to mend a wholly worn item.

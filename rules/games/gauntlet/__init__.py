@@ -24,7 +24,7 @@ from rules.engine.ruleset import CharacterOption, Ruleset, handles
 from rules.engine.settings import SHARED_SETTINGS
 from rules.engine.topics import load_topics
 from rules.features.registry import SHARED_RULES, SHARED_VIEWS
-from rules.games.gauntlet import attacks, characters, harm, manoeuvres, recovery, saves, spells
+from rules.games.gauntlet import attacks, bestiary, characters, harm, manoeuvres, recovery, saves, spells
 from rules.games.gauntlet.settings import AMMO, ARMOUR_VALUE, MANOEUVRES, SPELL_FAILURE
 from rules.model.creature import Creature
 
@@ -67,6 +67,7 @@ GAUNTLET = Ruleset(
     topics=load_topics(__name__),
     glossary=characters.TACTICS_TABLE.glossary(),
     catalogue=characters.CATALOGUE,
+    bestiary=bestiary.starter_bestiary,
     stats=characters.STATS,
     modes=("enhanced", "impaired"),
     suggestions={"kin": characters.KIN},

@@ -1,0 +1,1 @@
+"""What a GM does before play: the bestiary, saved encounters, and a forecast of the fight."""

@@ -1,0 +1,112 @@
+"""Keeping foes for another day."""
+
+from collections.abc import Iterable
+
+from rules.actions.creatures import MakeMonster
+from rules.actions.preparation import ImportFoes, RemoveSavedFoe, SaveFoe, ShowBestiary
+from rules.core import limits
+from rules.core.action import Offer, Picker, Right
+from rules.core.errors import RuleError
+from rules.core.names import fold, pick
+from rules.core.text import clean_name, counted, listed, quoted, when
+from rules.engine.context import Context
+from rules.features.campaign.import_limits import check_saved_foe
+from rules.features.creatures.fields import field_names
+from rules.mechanics.bestiary import foe_like, saved_foes
+from rules.mechanics.spawning import RESERVED, fresh_copy
+from rules.model.creature import Creature
+from rules.model.page import Page, paged
+from rules.model.preparation import SavedFoe
+
+
+def save_foe(context: Context, action: SaveFoe) -> None:
+    original = context.look_up(action.who or "")
+    if original.kind == "character":
+        raise RuleError(f"{original.name} is a player's character. The bestiary keeps foes and allies.")
+    if original.status == "dead":
+        raise RuleError(f"{original.name} is dead, and its loot has fallen. Save a foe while it lives.")
+    context.game.bring_up_to_date(original)
+    foe = fresh_copy(original)
+    foe.name = action.name or foe.name
+    replaced = _keep(context, [foe])
+    context.report.headline(f"{foe.name} is {'updated in' if replaced else 'saved to'} the bestiary", "good")
+    context.report.note(foe_line(foe))
+    context.report.offer("Bestiary", ShowBestiary())
+
+
+def import_foes(context: Context, action: ImportFoes) -> None:
+    for foe in action.foes:
+        check_saved_foe(context.game, foe)
+        if not foe.tactic:  # in a game whose monsters all have one, it follows from their numbers
+            context.game.roll_monster(context, foe, field_names(context.game))
+    replaced = _keep(context, [fresh_copy(foe).model_copy(update={"name": foe.name}) for foe in action.foes])
+    context.report.headline(f"{counted(len(action.foes), 'foe')} imported into the bestiary", "good")
+    context.report.note(listed(foe.name for foe in action.foes))
+    if replaced:
+        context.report.note(f"In place of those already saved: {listed(replaced)}.")
+    if action.unused:
+        context.report.note(f"Columns left out: {listed(map(quoted, action.unused))}.")
+    if action.unused_fields:
+        context.report.note(f"{context.game.title} has no use for {listed(action.unused_fields)}.")
+    context.report.offer("Bestiary", ShowBestiary())
+    context.report.action = action.but(foes=[])  # the change itself holds them
+
+
+def _keep(context: Context, foes: Iterable[Creature]) -> list[str]:
+    """Gives the names of those that were replaced."""
+    context.report.outcome.audience = "gm"
+    saved = {fold(each.creature.name): each for each in context.table.saved_foes}
+    replaced = []
+    for foe in foes:
+        foe.name = clean_name(foe.name)
+        if fold(foe.name) in RESERVED:
+            raise RuleError(f"{quoted(foe.name)} has a meaning in commands. Choose another name.")
+        if fold(foe.name) in saved:
+            saved[fold(foe.name)].creature = foe
+            replaced.append(foe.name)
+        else:
+            saved[fold(foe.name)] = context.table.saved_foes.add(SavedFoe(creature=foe))
+    if len(saved) > limits.BESTIARY:
+        raise RuleError(f"A bestiary holds {limits.BESTIARY} foes. Make room with /bestiary remove.")
+    return replaced
+
+
+def remove_saved_foe(context: Context, action: RemoveSavedFoe) -> None:
+    missing = "This campaign has saved no foe called {}."
+    saved = pick(action.name, context.table.saved_foes, missing, lambda each: each.creature.name)
+    context.table.saved_foes.remove(saved)
+    context.report.outcome.audience = "gm"
+    context.report.headline(f"{saved.creature.name} is removed from the bestiary")
+
+
+def foe_line(foe: Creature) -> str:
+    powers = [item.name for item in foe.items if item.category == "ability"]
+    attacks = [item.damage for item in foe.items if item.plain_weapon and item.category != "ability"]
+    return " · ".join([foe.name, f"HP {foe.max_hp}", *attacks[:1], *when(powers, listed(powers))])
+
+
+def show_bestiary(context: Context, query: ShowBestiary) -> Page:
+    context.require(Right.TABLE)
+    if query.name:
+        return _entry_page(context, foe_like(context, query.name), query.but(name=None))
+    saved = saved_foes(context)
+    starter = query.starter or not saved
+    foes = context.game.bestiary() if starter else saved
+    page = Page("The starter bestiary" if starter else "This campaign's bestiary")
+    if not saved:
+        page.lines.append("You have saved no foe yet. /bestiary save keeps one, and these are ready to use.")
+    shown = paged(page, foes, query, foe_line, "Foes")
+    if shown:
+        page.offers.append(Offer("Look at one", query, picker=Picker("name", [(foe.name, foe.name) for foe in shown])))
+    if saved:
+        page.offers.append(Offer("Your own" if starter else "Starter bestiary", ShowBestiary(starter=not starter)))
+    return page
+
+
+def _entry_page(context: Context, foe: Creature, back: ShowBestiary) -> Page:
+    page = context.game.sheet(context, foe)
+    page.lines[:1] = [*when(foe.notes, foe.notes), f"HP {foe.max_hp}"]
+    page.lines += when(foe.tactic, f"Tactic: {foe.tactic}")
+    page.portrait = foe.portrait
+    page.offers = [Offer("Bring one in", MakeMonster(like=foe.name), "primary"), Offer("Back", back)]
+    return page
