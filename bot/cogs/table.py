@@ -70,9 +70,8 @@ class AtTheTable(Cog):
         fields |= filled(
             damage=damage, attack=attack, type=damage_kind, range=reach, lethal=lethal, immune=immune, resist=resist
         )
-        await dispatch(
-            interaction, MakeMonster(name=name, count=count, like=like, kind=kind, secret=secret, fields=fields)
-        )
+        action = MakeMonster(name=name, count=count, like=like, secret=secret, fields=fields)
+        await dispatch(interaction, action.but(kind=kind, kind_given=True) if kind else action)
 
     @command(description="Take back an entry: your last one, or for a GM the last one here.")
     async def undo(self, interaction: Interaction, entry: int | None = None, reason: str | None = None) -> None:

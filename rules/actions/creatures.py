@@ -61,7 +61,8 @@ class MakeMonster(Action, wire="MakeMonster"):
     name: Name | None = None
     count: Annotated[int, between(1, limits.GROUP)] = 1
     like: Words | None = None
-    kind: Literal["minion", "npc", "ally"] | None = None
+    kind: Literal["minion", "npc", "ally"] = "minion"
+    kind_given: bool = False  # or else a foe from the bestiary keeps its own
     secret: bool = False
     fields: dict[str, Words] = Field(default_factory=dict)
 

@@ -33,7 +33,9 @@ def make_monster(context: Context, action: MakeMonster) -> None:
     template = foe_like(context, action.like or name) if from_bestiary else blank_monster(game.stats, name)
     if action.like and action.name:
         template.name = action.name
-    template.kind, template.secret = action.kind or template.kind, action.secret
+    if action.kind_given or not from_bestiary:
+        template.kind = action.kind
+    template.secret = action.secret
     write_full_fields(game, template, action.fields)
     if not from_bestiary:
         game.roll_monster(context, template, action.fields)

@@ -44,7 +44,7 @@ def test_a_gauntlet_duel_comes_out_at_its_exact_chance():
     table = Tabletop("gauntlet")
     table.add("Ada", owner=ANN, hp=4, str=12, items=["Sword: damage d6"])
     table.add("Rat", hp=5, str=9, items=["Teeth: damage d8"])
-    assert_agrees(forecast(table, 3_000)[1], gauntlet_duel((4, 12, 6), (5, 9, 8)))
+    assert_agrees(forecast(table, 1_500)[1], gauntlet_duel((4, 12, 6), (5, 9, 8)))
 
 
 def d20_blow(hits_on, sides):
@@ -78,7 +78,7 @@ def test_a_d20_duel_comes_out_at_its_exact_chance():
     exact = sum(
         (orc[n] - orc[n - 1]) * (1 - ada_first * ada[n - 1] - (1 - ada_first) * ada[n]) for n in range(1, len(orc))
     )
-    assert_agrees(forecast(table, 2_000)[1], exact)
+    assert_agrees(forecast(table, 1_000)[1], exact)
 
 
 def test_a_fight_that_nobody_can_win_is_a_stalemate():

@@ -41,7 +41,7 @@ def test_a_saved_foe_comes_back_whole_with_its_powers_loot_orders_and_notes(tabl
 
 
 def test_options_override_the_foe_that_is_copied(table):
-    table.play(GM, MakeMonster(like="ogre", name="Grub", kind="ally", fields={"hp": "3"}))
+    table.play(GM, MakeMonster(like="ogre", name="Grub", kind="ally", kind_given=True, fields={"hp": "3"}))
     [ogre] = [foe for foe in table.game.bestiary() if foe.name == "Ogre"]
     grub = table["Grub"]
     assert (grub.kind, grub.hp, grub.max_hp, grub.items) == ("ally", 3, 3, ogre.items)
