@@ -96,7 +96,7 @@ async def test_help_starts_with_three_things_to_type_and_lists_the_rest(server):
         "/roll save str",
         "/monster",
     ]
-    assert "`/taunt` Draw a foe" in (await server.ann.tap(first, "Acting")).private
+    assert "/taunt Draw a foe" in (await server.ann.tap(first, "Acting")).private
 
 
 async def test_dice_odds_and_rules_work_in_a_dm_and_the_rest_says_why_not(server):

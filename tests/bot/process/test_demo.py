@@ -21,7 +21,7 @@ async def test_a_newcomer_plays_the_demo_in_a_browser(tmp_path):
         address = (await asyncio.wait_for(demo.stdout.readline(), 60)).decode().split()[-1]
         async with phone_at(address) as phone:
             assert "Welcome to the Alarum demo" in await phone.text()
-            await phone.enter("/rest")
+            await phone.type("character show")
             assert "here yet. /character create makes one" in await phone.text()  # a mention, drawn as one
             await phone.type("character create", name="Sigrid")
             await phone.tap("Manling")
