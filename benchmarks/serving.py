@@ -8,6 +8,7 @@ import statistics
 import time
 from contextlib import closing
 
+from benchmarks.comparing import FIRST_RELEASE, first_release
 from benchmarks.measure import peak_megabytes, percentile, report
 from benchmarks.seed import PLAYERS, player_at, seed
 from tests.loopback import Loopback
@@ -29,27 +30,30 @@ async def timed(api, command, options, index=0, seat=0, start=None):
 
 
 async def against_bare_bot(folder):
-    seed(folder / "alarum.db", 1)
+    release = folder / "release"
+    release.mkdir()
     async with (
         Loopback(1) as ours,
+        Loopback(1) as released,
         Loopback(1) as bare,
         ours.bot(folder, **UNLIMITED),
+        released.bot(release, PYTHONPATH=str(first_release(release)), **UNLIMITED),
         bare.bot(folder, "benchmarks.bare_bot"),
     ):
+        for api in (ours, released):
+            for seat in range(PLAYERS):
+                await api.play("character create", user=player_at(0, seat), name=f"Hero {seat}", kin="manling")
+            await api.play("monster", name="Troll", count=4, hp=9999)
         await asyncio.sleep(6)  # for the workers to start
-        timings = {ours: [], bare: []}
+        timings = {ours: [], released: [], bare: []}
         for _ in range(1_000):
             for api, taken in timings.items():
                 taken.append(await timed(api, *ATTACK))
                 await asyncio.sleep(0.005)
-    mine, other = (statistics.median(taken) for taken in timings.values())
-    report(
-        "/attack: time against a bare bot",
-        mine / other,
-        "×",
-        at_most=2.2,
-        note=f"{mine * 1e3:.2f} ms against {other * 1e3:.2f}",
-    )
+    today, before, least = (statistics.median(taken) * 1e3 for taken in timings.values())
+    note = f"{today:.2f} ms against {least:.2f}"
+    report("/attack: time against a bare bot", today / least, "×", at_most=2.2, note=note)
+    report(f"  the same for {FIRST_RELEASE}", before / least, "×", note=f"{before:.2f} ms")
 
 
 async def offer(api, kinds, rate, duration):
@@ -118,6 +122,8 @@ async def highest_rate(folder):
     note = f"{ours} a second against {bare}"
     report("Highest rate with p99 under 250 ms, against bare", ours / bare, "×", at_least=0.4, note=note)
 
+    folder /= "slow"  # a new server's interaction ids start again, and the old journal would take them for repeats
+    seed(folder / "alarum.db", CAMPAIGNS)
     async with Loopback(CAMPAIGNS) as api, api.bot(folder, "benchmarks.slow_disk", **UNLIMITED):
         await asyncio.sleep(6)
         before = entries_and_flushes(folder)
