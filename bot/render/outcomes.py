@@ -1,13 +1,15 @@
 """The one renderer of outcomes, for replies, the log and recaps."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 import discord
 
 from bot.render.text import COLOURS, clip, escape, escape_spoken, escape_working, fit, moment
 from rules.core.markup import SPOILER
 from rules.mechanics.inline_rolls import with_totals
-from rules.model.outcome import Changed, Event, Gained, Outcome, Rolled
+from rules.model.outcome import INITIATIVE, AnyEvent, Changed, Gained, Noted, Outcome, Rolled
 from rules.model.sight import Sight, as_seen
 
 SECRET_ROLL = Outcome(headline="A secret roll")
@@ -20,32 +22,61 @@ def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
     seen = as_seen(outcome, sight)
     lines = [f"*“{escape_spoken(with_totals(outcome.say, outcome.say_rolls))}”*"] if outcome.say else []
     lines += map(_roll_line, seen.say_rolls)
-    previous: Event | None = None
-    for event in seen.events:
-        if isinstance(event, Changed):
-            same = event.before == event.after
-            change = escape(f"still {event.after}" if same else f"{event.what} {event.before} → {event.after}".strip())
-            if _about(previous) == event.who and previous:
-                lines[-1] += f" · {change}"
-            else:
-                lines.append(f"**{escape(event.who)}** {change}" if event.who else change)
-        elif isinstance(event, Rolled):
-            lines.append(_roll_line(event))
-        elif isinstance(event, Gained):
-            gain = f"{'−' if event.lost else '+'} {escape(event.thing)}"
-            if _about(previous) == event.who:
-                lines[-1] += f" · {gain}"
-            else:
-                lines.append(f"**{escape(event.who)}** {gain}")
-        elif event.at:
-            lines.append(f"{escape(event.text)} {moment(event.at, 'f')} ({moment(event.at)})")
-        else:
-            lines.append(escape_spoken(event.text) if event.spoken else escape(event.text))
-        previous = event
+    for initiative, group in groupby(_not_in_headline(seen), key=_is_initiative):
+        events = list(group)
+        lines += [_initiative_line(events)] if initiative else _event_lines(events)
     return lines
 
 
-def _about(event: Event | None) -> str | None:
+def _not_in_headline(outcome: Outcome) -> Sequence[AnyEvent]:
+    """Leaves out a lone gain that the headline has told, as in "Mira takes Rope"."""
+    gains = [event for event in outcome.events if isinstance(event, Gained)]
+    if len(gains) != 1 or gains[0].lost or outcome.rolls:
+        return outcome.events
+    told = gains[0].who in outcome.headline and gains[0].thing in outcome.headline
+    return [event for event in outcome.events if not (told and event is gains[0])]
+
+
+def _is_initiative(event: AnyEvent) -> bool:
+    return isinstance(event, Rolled) and event.label.endswith(f", {INITIATIVE}")
+
+
+def _initiative_line(events: Iterable[AnyEvent]) -> str:
+    rolls = (event for event in events if isinstance(event, Rolled))
+    return "**Initiative** " + " · ".join(f"{escape(_about(roll) or '')} ({roll.total})" for roll in rolls)
+
+
+def _event_lines(events: Iterable[AnyEvent]) -> list[str]:
+    lines: list[str] = []
+    about = None
+    for event in events:
+        if isinstance(event, Rolled):
+            lines.append(_roll_line(event))
+        elif isinstance(event, Noted):
+            lines.append(_note_line(event))
+        elif about == event.who:
+            lines[-1] += f" · {_change(event)}"
+        else:
+            lines.append(f"**{escape(event.who)}** {_change(event)}" if event.who else _change(event))
+        about = _about(event)
+    return lines
+
+
+def _change(event: Changed | Gained) -> str:
+    if isinstance(event, Gained):
+        return f"{'−' if event.lost else '+'} {escape(event.thing)}"
+    if event.before == event.after:
+        return escape(f"still {event.after}")
+    return escape(f"{event.what} {event.before} → {event.after}".strip())
+
+
+def _note_line(note: Noted) -> str:
+    if note.at:
+        return f"{escape(note.text)} {moment(note.at, 'f')} ({moment(note.at)})"
+    return escape_spoken(note.text) if note.spoken else escape(note.text)
+
+
+def _about(event: AnyEvent) -> str | None:
     """Whose line an event is on, so that what follows for the same creature can share it."""
     if isinstance(event, Rolled):
         who, comma, _ = event.label.rpartition(", ")

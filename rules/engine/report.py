@@ -8,7 +8,7 @@ from rules.engine.ruleset import Ruleset
 from rules.model.creature import Creature
 from rules.model.grid import Square
 from rules.model.journal import AskedRoll, Throw
-from rules.model.outcome import Changed, Gained, Noted, Outcome, Rolled, Tone
+from rules.model.outcome import AnyEvent, Changed, Noted, Outcome, Rolled, Tone
 from rules.model.page import Picture
 from rules.model.records import Fight
 
@@ -45,7 +45,7 @@ class Report:
     def headline(self, text: str, tone: Tone = "plain") -> None:
         self.outcome.headline, self.outcome.tone = text, tone
 
-    def add(self, event: Rolled | Changed | Gained | Noted, about: Creature | None = None) -> None:
+    def add(self, event: AnyEvent, about: Creature | None = None) -> None:
         """Naming whom an event is `about` says that it holds that creature's numbers."""
         if about and about.foe:
             event.shown = "numbers"

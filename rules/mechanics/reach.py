@@ -25,7 +25,8 @@ def out_of_reach(context: Context, actor: Creature, target: Creature, squares: i
     here, there = battle_map.tokens[actor.id], battle_map.tokens[target.id]
     if distance(here, there) > squares:
         apart = counted(distance(here, there), "square")
-        return f"{target.name} is {apart} away, and {what} reaches {counted(squares, 'square')}."
+        limit = f"{what} reaches {counted(squares, 'square')}" if what else f"{actor.name} has to be next to them"
+        return f"{target.name} is {apart} away, and {limit}."
     return (
         ""
         if Grid(battle_map.rows).clear_line(here, there)
@@ -43,7 +44,7 @@ def require_reach(
 
 
 def require_touch(context: Context, actor: Creature, target: Creature) -> None:
-    require_reach(context, actor, target, 1, "an arm")
+    require_reach(context, actor, target, 1, "")
 
 
 def in_reach(context: Context, actor: Creature, target: Creature, squares: int = 1) -> bool:

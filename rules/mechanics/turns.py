@@ -15,6 +15,7 @@ from rules.mechanics.upkeep import after_fight, start_of_turn
 from rules.model.creature import Creature, Turn
 from rules.model.effect import Mod
 from rules.model.item import Cost
+from rules.model.outcome import INITIATIVE
 from rules.model.records import Fight
 
 _COST_NAMES = {"main": "main action", "bonus": "bonus action", "swap": "free weapon swap"}
@@ -27,11 +28,11 @@ def spend(context: Context, actor: Creature, cost: Cost) -> None:
         return
     require_turn(context, actor, cost)
     if cost == "main" and (causes := actor.because(Mod.NO_MAIN)):
-        context.forbid(f"{actor.name} is {causes[0]} and has no main action this turn.", routine=True)
+        context.forbid(f"{actor.name} is {causes[0]} and has no {_cost_name(context, 'main')} this turn.", routine=True)
     cost = _paid_with(actor, turn.spent, cost)
     if cost in turn.spent:
         context.forbid(
-            f"{actor.name} has already used this round's {_COST_NAMES.get(cost, cost)}.",
+            f"{actor.name} has already used this round's {_cost_name(context, cost)}.",
             routine=True,
             offers=[Offer("End turn", Pass(who=actor.ref, stamp=fight.opened))] if actor.acting else [],
         )
@@ -39,6 +40,10 @@ def spend(context: Context, actor: Creature, cost: Cost) -> None:
         turn.spent.append(cost)
     if cost == "main" and context.game.main_ends_turn(context.table.campaign):
         finish_turn(actor)
+
+
+def _cost_name(context: Context, cost: Cost) -> str:
+    return "action" if context.game.costs == (cost,) else _COST_NAMES.get(cost, cost)
 
 
 def require_turn(context: Context, actor: Creature, cost: Cost, targets: Callable[[], Picker] | None = None) -> None:
@@ -94,7 +99,7 @@ def join(context: Context, fight: Fight, creatures: Sequence[Creature], *, next_
                 effect.ends = [end for end in effect.ends if end != "action"]
         if context.game.initiative:
             throw = context.roll(context.game.initiative, f"initiative of {creature.name}")
-            context.report.show_roll(f"{creature.name}, initiative", throw)
+            context.report.show_roll(f"{creature.name}, {INITIATIVE}", throw)
             creature.turn.initiative = throw.total
     fight.order += [creature.id for creature in creatures]
     sort_order(context, fight)

@@ -7,6 +7,8 @@ from rules.core.text import listed, signed, when
 from rules.model.item import Item
 from rules.model.power import steps_of, summons_of
 
+_TOLD_OTHERWISE = ("natural", "illegal", "revives", "binds", "per fight", "after rest")
+
 
 def item_line(item: Item, *, full: bool = False) -> str:
     facts = [*_what_it_does(item), *_state(item)]
@@ -25,7 +27,7 @@ def _what_it_does(item: Item) -> Iterator[str]:
     if item.attacks and not item.save:
         yield f"{item.damage} {item.type}".strip()
     if item.range > 1:
-        yield f"range {item.range}"
+        yield "any range" if item.range >= limits.MAP_SIDE else f"range {item.range}"
     if item.shape:
         yield f"{item.shape} of {item.size}"
     if item.targets > 1:
@@ -44,9 +46,12 @@ def _state(item: Item) -> Iterator[str]:
         yield f"needs {listed(item.requires)}"
     if item.rank > 1:
         yield f"rank {item.rank}"
-    yield from (quality for quality in item.properties if quality not in ("natural", "illegal", "revives", "binds"))
-    if item.uses:
-        yield f"{item.uses - item.used}/{item.uses} {'loaded' if item.ranged else 'uses'}"
+    yield from (quality for quality in item.properties if quality not in _TOLD_OTHERWISE)
+    if item.has("after rest"):
+        yield "after each rest"
+    elif item.uses:
+        what = "loaded" if item.ranged else "uses"
+        yield f"{item.uses - item.used}/{item.uses} {what}{' a fight' if item.has('per fight') else ''}"
     elif item.used and item.ranged:
         yield "out of ammo"
     elif item.used and item.has("spell"):

@@ -10,6 +10,8 @@ from rules.dice.roller import Result
 
 Tone = Literal["plain", "good", "bad"]
 
+INITIATIVE = "initiative"  # ends the label of each such roll, and they share one line
+
 
 class Event(Model):
     # "numbers" gives away a foe's numbers and "words" stands in for them; "private" is for the player and GMs.
@@ -52,6 +54,9 @@ class Noted(Event):
     at: int | None = None  # a time that follows the text, in Unix seconds
 
 
+AnyEvent = Rolled | Changed | Gained | Noted
+
+
 class Speech(Model):
     """A post in character. `text` still has its [[rolls]], whose totals are the outcome's rolls in order."""
 
@@ -64,8 +69,8 @@ class Speech(Model):
 class Outcome(Model):
     headline: str = ""
     tone: Tone = "plain"
-    events: list[Rolled | Changed | Gained | Noted] = Field(default_factory=list)
-    brief: list[Rolled | Changed | Gained | Noted] = Field(default_factory=list)  # told in place of many events
+    events: list[AnyEvent] = Field(default_factory=list)
+    brief: list[AnyEvent] = Field(default_factory=list)  # told in place of many events
     say: Verbatim[str] = ""
     say_rolls: list[Rolled] = Field(default_factory=list)
     speech: Verbatim[Speech | None] = None

@@ -10,7 +10,6 @@ from rules.engine.context import Context
 from rules.engine.ruleset import Ruleset
 from rules.engine.settings import WHO_PLAYS_FOES, Setting
 from rules.features.creatures.characters import take_out_of_play
-from rules.model.outcome import Changed
 from rules.model.page import Page
 
 _TEXT_SETTINGS = {"name": "What the campaign is called", "foe": "The hated foe, which unnamed monsters are named after"}
@@ -36,7 +35,8 @@ def change_setting(context: Context, action: ChangeSetting) -> None:
         context.pending.look_for_automatic_turns = setting is WHO_PLAYS_FOES
     context.report.next_screen = ShowSettings(setting=name)
     context.report.headline(f"{name} is now {after}")
-    context.report.add(Changed(who="", what=name, before=before, after=after))
+    if before != after:
+        context.report.note(f"It was {before}.")
 
 
 def set_gm(context: Context, action: SetGm) -> None:

@@ -6,7 +6,7 @@ from rules.actions.combat import Attack, Use
 from rules.actions.creatures import ShowSheet
 from rules.actions.fights import Declare, EndFight, JoinFight, Pass, PlayOn, ShowFight, ShowOrders, TurnMenu, TurnScreen
 from rules.core.action import Offer, Picker
-from rules.core.text import counted, listed, when
+from rules.core.text import counted, when
 from rules.engine.context import Context
 from rules.engine.table import Table
 from rules.features.creatures.sheets import states, summary
@@ -22,7 +22,7 @@ from rules.mechanics.targets import target_label
 from rules.mechanics.tokens import map_picture
 from rules.mechanics.turns import can_spend
 from rules.model.conditions import sign_of
-from rules.model.creature import Creature
+from rules.model.creature import Creature, names_of
 from rules.model.effect import Mod
 from rules.model.grid import square_name
 from rules.model.page import Page, bar
@@ -52,7 +52,9 @@ def _state_of(table: Table, fight: Fight) -> str:
         return "no foe is left standing"
     if fight.stalled:
         return "nobody can act" if fight.order else "nobody is here yet"
-    return f"{'paused at' if fight.paused else 'waiting for'} {listed((c.name for c in table.awaited(fight)), most=5)}"
+    awaited = table.awaited(fight)
+    many_foes = len(awaited) > 3 and all(creature.foe for creature in awaited)
+    return f"{'paused at' if fight.paused else 'waiting for'} {'the foes' if many_foes else names_of(awaited)}"
 
 
 def _lines_for(context: Context, creature: Creature, battle_map: BattleMap | None, *, public: bool) -> list[str]:

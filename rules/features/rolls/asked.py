@@ -25,7 +25,8 @@ def ask_for_roll(context: Context, action: AskForRoll) -> None:
     prompt = f"{what}: {action.stakes}" if action.stakes else f"The GM asks for this {what}."
     choices = [choice(c.name, wanted.but(who=c.ref), c.owner) for c in creatures]
     request = open_request(context, prompt, choices, for_gm=False, each=True)
-    context.report.note(prompt)
+    if action.stakes:
+        context.report.note(f"At stake: {action.stakes}")
     if action.secret:
         context.report.note("Each result is seen only by its player and the GM.")
     away = [at for at, c in enumerate(creatures) if table.is_away(c) and not table.stand_in_for(c)]

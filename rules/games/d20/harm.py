@@ -111,5 +111,5 @@ def prospects(creature: Creature) -> str:
     if creature.foe or creature.status == "dead":
         return ""
     if creature.status == "dying":
-        return f", {creature.ko_failures} of {LAST_FAILURE} saves failed"
+        return f", failed saves {creature.ko_failures}/{LAST_FAILURE}"
     return " until the fight ends" if creature.ko_failures == LAST_FAILURE else ", can be woken"

@@ -51,7 +51,7 @@ def _sway(context: Context, actor: Creature, action: Shouted, verb: str) -> Crea
         f"{actor.name}, CHA", rolled.throw, verdict=rolled.verdict("PASS" if won else "FAIL"), by=actor
     )
     context.report.show_roll(
-        f"{target.name}, CHA", resisted.throw, verdict="gives way" if won else "holds firm", by=target
+        f"{target.name}, CHA to resist", resisted.throw, verdict="FAIL" if won else "PASS", by=target
     )
     edge.explain(context)
     if won:

@@ -16,7 +16,7 @@ from rules.mechanics.targets import attack_edge, attack_verb, declared_edge, off
 from rules.model.creature import Creature
 from rules.model.effect import Effect, Mod
 from rules.model.formula import best_total, plus
-from rules.model.item import ALL_HP, Cost, Item, one_of
+from rules.model.item import ALL_HP, PLAIN_ATTACK, Cost, Item, one_of
 from rules.model.item_refs import pick_items
 from rules.model.journal import Throw
 
@@ -37,7 +37,7 @@ class GauntletCombat(Combat):
         throw = use.roll_once(context, plus(dice, actor.modifier(Mod.DAMAGE)), "damage")
         armour = armour_of(context, target) if target else 0
         amount = max(0, throw.total - armour)
-        label = f"{target.name}, damage" if target and len(use.targets) > 1 else weapon.name
+        label = f"{target.name}, damage" if target and len(use.targets) > 1 else _damage_label(actor, weapon)
         report.show_roll(label, throw, f"− armour {armour} = {amount}" if armour else "", by=actor, at=target)
         edge.explain(context)
         striker = f"{actor.name}'s {weapon.name.lower()}" if weapon.has("companion") else actor.name
@@ -106,6 +106,13 @@ class GauntletCombat(Combat):
             "a DC": item.dc or (item.effect and item.effect.escape_dc),
         }
         return [name for name, value in given.items() if value]
+
+
+def _damage_label(actor: Creature, weapon: Item) -> str:
+    """A foe's dice may be hidden, and a name with a bare number would read like a roll to hit."""
+    if not actor.foe:
+        return weapon.name
+    return "Damage" if weapon.name == PLAIN_ATTACK else f"{weapon.name} damage"
 
 
 def _fate(target: Creature) -> str:

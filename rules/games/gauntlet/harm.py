@@ -42,7 +42,8 @@ def critical_damage(context: Context, victim: Creature, *, lethal: bool) -> None
     else:
         fall(context, victim, "dying")
         context.report.note(f"{victim.name} is unconscious and bleeding, and needs someone's /aid.")
-        context.report.offer(f"Aid {victim.name}", Aid(target=victim.ref))
+        if any(not context.game.helpless(other) for other in context.table.companions(victim)):
+            context.report.offer(f"Aid {victim.name}", Aid(target=victim.ref))
     context.report.explain("Critical damage")
 
 

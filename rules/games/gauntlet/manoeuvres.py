@@ -44,7 +44,7 @@ def _begin(context: Context, action: Manoeuvre) -> tuple[Creature, Creature]:
 
 def _overcomes(context: Context, actor: Creature, target: Creature, stat: str, verb: str) -> bool:
     spend(context, actor, "main")
-    if saves(context, target, stat):
+    if saves(context, target, stat, named=True):
         context.report.headline(f"{actor.name} fails to {verb} {target.name}", "bad")
         return False
     context.report.headline(f"{actor.name} {verb}{'es' if verb == 'push' else 's'} {target.name}", "good")

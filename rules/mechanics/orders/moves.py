@@ -17,6 +17,7 @@ from rules.model.conditions import CAPTIVE
 from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.item import Cost, Item
+from rules.model.power import steps_of
 
 
 class Moves:
@@ -114,7 +115,7 @@ class Moves:
         """What /use would take now, apart from plain weapons."""
         powers = [item for item in self.attacks() if not item.plain_weapon and self.targets(item, approach=False)]
         helpful = (item for item in usable(self.actor) if not item.hostile and is_ready(self.context, self.actor, item))
-        return powers + [item for item in helpful if self.recipients(item)]
+        return powers + [item for item in helpful if _does_something(item) and self.recipients(item)]
 
 
 def usable(creature: Creature) -> list[Item]:
@@ -128,6 +129,11 @@ def usable(creature: Creature) -> list[Item]:
     return [
         item for item in creature.items if not (item.plain_weapon or item.passive or item.has("opening") or worn(item))
     ]
+
+
+def _does_something(item: Item) -> bool:
+    """A map or a rope can still be named in /use, but would only crowd a menu."""
+    return bool(steps_of(item) or item.summon or item.innate or item.consumable or item.text)
 
 
 def why_wasted(context: Context, item: Item, target: Creature) -> str:
