@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import comparing, computing, fighting, heavy, serving, storing
+from benchmarks import comparing, computing, fighting, forecasting, heavy, serving, storing
 
 PARTS = {
     "dice": computing.dice,
@@ -16,6 +16,7 @@ PARTS = {
     "map": comparing.battle_map,
     "attack": comparing.attack_cost,
     "fight": fighting.four_against_six,
+    "forecast": forecasting.against_storage,
     "storage": storing.against_sqlite3,
     "growth": storing.growth,
     "reply": serving.against_bare_bot,
