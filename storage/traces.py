@@ -42,6 +42,13 @@ class Traces:
     def _is_user(self, value: object) -> bool:
         return value == self.user and self.user > _LARGEST_GAME_NUMBER
 
+    def _is_theirs(self, value: object) -> bool:
+        """The member's id, or a model that cannot do without it."""
+        if not isinstance(value, BaseModel):
+            return self._is_user(value)
+        fields = type(value).model_fields.items()
+        return any(field.is_required() and self._is_user(getattr(value, name)) for name, field in fields)
+
     def found_in(self, value: object) -> bool:
         """Whether the member's id or a character's name is anywhere in a value, even in a verbatim field."""
         if isinstance(value, str):
@@ -59,7 +66,7 @@ class Traces:
         changes = {}
         for name, field in type(model).model_fields.items():
             value = getattr(model, name)
-            if not self._is_user(value):
+            if not self._is_theirs(value):
                 changes[name] = self._without(value, reword=name in _reworded_fields(type(model)))
             elif field.is_required() or name == "id":
                 raise Inseparable
@@ -78,7 +85,7 @@ class Traces:
         if isinstance(value, tuple) and any(map(self._is_user, value)):
             raise Inseparable
         if isinstance(value, list | tuple | set | frozenset):
-            return type(value)(self._without(inner, reword=reword) for inner in value if not self._is_user(inner))
+            return type(value)(self._without(inner, reword=reword) for inner in value if not self._is_theirs(inner))
         return value
 
 

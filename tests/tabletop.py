@@ -15,7 +15,7 @@ from rules.features.items.fields import item_from_text
 from rules.games import GAMES
 from rules.model.creature import Creature, creature_name
 from rules.model.grid import Grid, square_name
-from rules.model.outcome import Changed, Gained, Noted, Rolled
+from rules.model.outcome import Changed, Gained, Noted, Quoted, Rolled
 from rules.model.records import Campaign
 from rules.referee import look
 from storage.campaigns import Where, create_campaign, load_table
@@ -60,7 +60,7 @@ class Result:
         """What a run of automatic turns tells: its lines, and each change as (who, what, before, after)."""
         lines = []
         for event in self.outcome.brief:
-            if isinstance(event, Noted):
+            if isinstance(event, Noted | Quoted):
                 lines.append(event.text)
             elif isinstance(event, Changed) and event.shown != "words":
                 lines.append((event.who, event.what, event.before, event.after))

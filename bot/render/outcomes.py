@@ -9,7 +9,7 @@ import discord
 from bot.render.text import COLOURS, clip, escape, escape_spoken, escape_working, fit, moment
 from rules.core.markup import SPOILER
 from rules.mechanics.inline_rolls import with_totals
-from rules.model.outcome import INITIATIVE, AnyEvent, Changed, Gained, Noted, Outcome, Rolled
+from rules.model.outcome import INITIATIVE, AnyEvent, Changed, Gained, Noted, Outcome, Quoted, Rolled
 from rules.model.sight import Sight, as_seen
 
 SECRET_ROLL = Outcome(headline="A secret roll")
@@ -20,7 +20,7 @@ _ONE_DIE = re.compile(r"d\w+ \(-?[0-9]+\)")
 
 def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
     seen = as_seen(outcome, sight)
-    lines = [f"*“{escape_spoken(with_totals(outcome.say, outcome.say_rolls))}”*"] if outcome.say else []
+    lines = [_quotation(with_totals(outcome.say, outcome.say_rolls))] if outcome.say else []
     lines += map(_roll_line, seen.say_rolls)
     for initiative, group in groupby(_not_in_headline(seen), key=_is_initiative):
         events = list(group)
@@ -54,6 +54,8 @@ def _event_lines(events: Iterable[AnyEvent]) -> list[str]:
             lines.append(_roll_line(event))
         elif isinstance(event, Noted):
             lines.append(_note_line(event))
+        elif isinstance(event, Quoted):
+            lines.append(_quotation(event.text))
         elif about == event.who:
             lines[-1] += f" · {_change(event)}"
         else:
@@ -68,6 +70,10 @@ def _change(event: Changed | Gained) -> str:
     if event.before == event.after:
         return escape(f"still {event.after}")
     return escape(f"{event.what} {event.before} → {event.after}".strip())
+
+
+def _quotation(text: str) -> str:
+    return f"*“{escape_spoken(text)}”*"
 
 
 def _note_line(note: Noted) -> str:

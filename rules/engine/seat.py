@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules.actions.creatures import CreateCharacter
+from rules.actions.fights import ShowFight
 from rules.core.action import Offer, Right
 from rules.core.errors import RuleError
 from rules.core.names import exactly, fold, pick, split_names
-from rules.core.text import listed, quoted
+from rules.core.text import listed, quoted, when
 from rules.engine.ruleset import Ruleset
 from rules.engine.settings import Setting, foes_hidden
 from rules.engine.table import Table
@@ -195,7 +196,7 @@ class Seat:
         for fight in self.table.fights:
             if fight.opened == stamp:
                 return fight
-        raise RuleError("That turn is over. /fight show has the buttons for this one.")
+        raise RuleError("That turn is over.", when(self.fight_here(), Offer("Show the fight", ShowFight(), "primary")))
 
     def plays(self, creature: Creature) -> bool:
         """Whether it is the caller's own, or one that they stand in for."""

@@ -49,8 +49,8 @@ def roll_for_others(context: Context, request: Request, choices: Iterable[int]) 
     report.outcome, report.actor, report.action = told, None, context.action
 
 
-def tell_progress(context: Context, request: Request) -> None:
-    if request.place == context.caller.place:
+def tell_progress(context: Context, request: Request, *, just_asked: bool = False) -> None:
+    if request.place == context.caller.place and not just_asked:
         context.report.note(request.prompt, once=True)
     if remaining := [option.label for _, option in open_choices(request)]:
         context.report.note(f"Still to answer: {listed(remaining)}.")

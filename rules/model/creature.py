@@ -43,6 +43,13 @@ class Orders(Model):
     may_spend: bool = False  # things that run out
 
 
+class Declared(Model):
+    """An action to be played as a creature's next turn opens."""
+
+    action: Verbatim[str]  # packed
+    by: int  # who wrote it, which for a stand-in or a GM is not the creature's owner
+
+
 class Creature(Record):
     name: Verbatim[str]
     kind: Kind
@@ -76,7 +83,7 @@ class Creature(Record):
     holding: int | None = None
     turn: Turn | None = None
     orders: Orders | None = None
-    declared: Verbatim[str | None] = None  # a packed action, to be played as its next turn opens
+    declared: Declared | None = None
     has_tactic_power: bool = False  # false for a monster from before tactics had powers
     items: Verbatim[list[Item]] = Field(default_factory=list)
     effects: list[Effect] = Field(default_factory=list)

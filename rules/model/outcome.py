@@ -54,7 +54,14 @@ class Noted(Event):
     at: int | None = None  # a time that follows the text, in Unix seconds
 
 
-AnyEvent = Rolled | Changed | Gained | Noted
+class Quoted(Event):
+    """A member's own words, in an entry that may be someone else's."""
+
+    text: Verbatim[str]
+    by: int
+
+
+AnyEvent = Rolled | Changed | Gained | Noted | Quoted
 
 
 class Speech(Model):

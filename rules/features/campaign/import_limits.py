@@ -7,18 +7,21 @@ from collections.abc import Callable, Iterable, Sized
 from functools import lru_cache
 from typing import Any, get_args
 
+from pydantic import ValidationError
+
 from rules.actions.creatures import TakeReward
 from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.stored import Record
 from rules.core.text import clean_name, clean_text, quoted, within
+from rules.core.wire import unpack
 from rules.engine.integrity import problems
 from rules.engine.ruleset import Ruleset
 from rules.engine.table import Table
 from rules.features.creatures.characters import PORTRAIT
 from rules.features.items.fields import write_item_field
 from rules.features.story.relations import GANG, PERSONAL
-from rules.model.creature import Creature
+from rules.model.creature import Creature, Declared
 from rules.model.effect import Effect
 from rules.model.grid import WALL, Grid, read_layout
 from rules.model.item import Item
@@ -93,6 +96,8 @@ def check_creature(game: Ruleset, creature: Creature) -> None:
         within(creature.scores[stat], f"{name}'s {stat.upper()}", 1, limits.NUMBER)
         within(creature.current(stat), f"{name}'s {stat.upper()}", 0, limits.NUMBER)
     _check_users([creature.owner])
+    if creature.declared:
+        _check_declared(name, creature.declared)
     _check_numbers(name, creature, _CREATURE_RANGES)
     if any(not choices or not set(choices) <= _REWARDS for choices in creature.rewards):
         raise RuleError(f"{name} has a level reward that does not exist.")
@@ -103,6 +108,14 @@ def check_creature(game: Ruleset, creature: Creature) -> None:
     _check_items(game, creature.items)
     within(creature.base_hp, f"{name}'s maximum HP", 1, limits.NUMBER)
     within(creature.hp, f"{name}'s HP", 0, limits.NUMBER * 2 if creature.gone else creature.max_hp)
+
+
+def _check_declared(name: str, declared: Declared) -> None:
+    _check_users([declared.by])
+    try:
+        unpack(declared.action)
+    except (RuleError, ValidationError) as error:
+        raise RuleError(f"{name} has declared an action that does not exist.") from error
 
 
 def _check_effect(game: Ruleset, effect: Effect) -> None:

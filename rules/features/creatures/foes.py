@@ -16,8 +16,9 @@ from rules.features.creatures.fields import write_full_fields
 from rules.features.creatures.tactics import endure_offers
 from rules.mechanics.bestiary import foe_like, saved_foes
 from rules.mechanics.spawning import blank_monster, names_in_brief, room_for_foes, spawn
-from rules.model.creature import Creature, creature_name
+from rules.model.creature import Creature, creature_name, names_of
 from rules.model.item_text import item_line
+from rules.model.outcome import Noted
 from rules.model.power import ITSELF
 
 
@@ -48,7 +49,12 @@ def _announce_arrival(context: Context, group: Sequence[Creature]) -> None:
     if fight and not first.secret:
         context.pending.joining += [(creature, fight) for creature in group]
     verb = "lurk" if first.secret else "appear"
-    report.headline(f"{names_in_brief(group)} {verb}{'s' if len(group) == 1 else ''}", "bad" if first.foe else "good")
+    headline = f"{names_of(group)} {verb}{'s' if len(group) == 1 else ''}"
+    if len(group) > 2:
+        headline = f"{len(group)} {'foes' if first.foe else 'allies'} {verb}: {names_in_brief(group)}"
+    report.headline(headline, "bad" if first.foe else "good")
+    if first.foe and not (fight or first.secret):
+        report.add(Noted(text="No fight has begun, so anyone may strike first.", shown="words"))
     _describe(context, first)
     if first.secret:
         report.offer("Reveal", Reveal(who=first.ref), primary=True)

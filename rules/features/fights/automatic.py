@@ -6,6 +6,7 @@ from rules.actions.campaign import Answer
 from rules.actions.fights import PlayOn, ShowFight
 from rules.core.action import Offer, Right
 from rules.core.errors import RuleError
+from rules.core.text import when
 from rules.core.wire import unpack
 from rules.engine.context import Context
 from rules.engine.table import Table
@@ -15,8 +16,8 @@ from rules.mechanics.inline_rolls import roll_inline, with_totals
 from rules.mechanics.orders.moves import upright
 from rules.mechanics.orders.playing import play_by_orders, play_declared, plays_itself
 from rules.mechanics.turns import hand_over
-from rules.model.creature import Creature
-from rules.model.outcome import Changed, Event, Gained, Noted
+from rules.model.creature import Creature, Declared
+from rules.model.outcome import AnyEvent, Changed, Event, Gained, Noted, Quoted
 from rules.model.records import Fight
 
 _MOST_TURNS = 400
@@ -101,10 +102,10 @@ class _Run:
         context, report = self.context, self.context.report
         start, offers = len(report.outcome.events), len(report.offers)
         self.overdue.discard(creature.id)
-        say = unpack(creature.declared).say if creature.declared else None
-        if creature.declared:
+        declared = creature.declared
+        if declared:
             try:
-                headlines = play_declared(context, creature)
+                headlines = play_declared(context, creature, declared)
             except RuleError as refusal:
                 self._tell(f"{creature.name} could not do what was declared: {refusal}")
                 return
@@ -114,7 +115,7 @@ class _Run:
         self.played.append(context.mention(creature))
         report.close_watches()
         title = Noted(text=f"▸ {_in_one_sentence(creature, headlines)}")
-        opening = [title, *([self._spoken(creature, say)] if say else [])]
+        opening: list[AnyEvent] = [title, *(self._line_of(creature, declared) if declared else [])]
         report.outcome.brief += [*opening, *filter(_is_news, report.outcome.events[start:])]
         report.outcome.events[start:start] = opening
         report.offers[offers:] = [offer for offer in report.offers[offers:] if isinstance(offer.action, Answer)]
@@ -123,10 +124,11 @@ class _Run:
         report.close_watches()
         report.outcome.brief += report.outcome.events[start:]
 
-    def _spoken(self, creature: Creature, say: str) -> Noted:
+    def _line_of(self, creature: Creature, declared: Declared) -> list[Quoted]:
+        say = unpack(declared.action).say or ""
         rolls = roll_inline(self.context, say, creature)
-        self.context.report.outcome.events += rolls
-        return Noted(text=f"“{with_totals(say, rolls)}”", spoken=True)
+        self.context.report.outcome.events += (roll.model_copy(update={"label": ""}) for roll in rolls)
+        return when(say, Quoted(text=with_totals(say, rolls), by=declared.by))
 
     def _tell(self, text: str) -> None:
         self.context.report.note(text)

@@ -137,7 +137,7 @@ def turn_menu(context: Context, query: TurnMenu) -> Page:
     stamp = query.stamp if actor.acting else None  # a choice for later outlasts the turn in progress
     page.offers = [replace(offer, action=offer.action.but(who=actor.ref, stamp=stamp)) for offer in offers]
     if actor.declared:
-        page.lines.append(f"Declared: {describe_declared(context, actor)}.")
+        page.lines.append(f"Declared: {describe_declared(context, actor.declared)}.")
         page.offers.append(Offer("Cancel that", Declare(who=actor.ref)))
     if context.controls(actor):
         page.offers.append(Offer("Orders", ShowOrders(who=actor.ref)))

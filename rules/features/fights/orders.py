@@ -12,7 +12,7 @@ from rules.engine.context import Context
 from rules.mechanics.orders.deciding import USUAL_ORDERS
 from rules.mechanics.powers.aiming import read_aim
 from rules.mechanics.targets import friends
-from rules.model.creature import Creature, Orders, names_of
+from rules.model.creature import Creature, Declared, Orders, names_of
 from rules.model.item_refs import untagged
 from rules.model.outcome import Noted
 from rules.model.page import Page
@@ -41,11 +41,11 @@ def declare(context: Context, action: Declare) -> None:
     later = unpack(action.action)
     if isinstance(later, Attack):
         later = _pinned_down(context, actor, later.but(target=action.target or later.target))
-    actor.declared = later.but(who=actor.ref).pack()
+    actor.declared = Declared(action=later.but(who=actor.ref).pack(), by=context.caller.user)
     context.pending.look_for_automatic_turns = actor.acting or fight.paused
     if fight.paused:
         fight.attended, fight.paused = fight.round, False
-    report.headline(f"Declared: {actor.name} will {describe_declared(context, actor)}", "good")
+    report.headline(f"Declared: {actor.name} will {describe_declared(context, actor.declared)}", "good")
     report.note("Nothing is rolled until then. Declare something else to change it.")
     report.offer("Cancel", Declare(who=actor.ref))
 
@@ -61,8 +61,8 @@ def _pinned_down(context: Context, actor: Creature, attack: Attack) -> Attack:
     return attack.but(target=",".join(target.ref for target in aim.creatures), confirmed=meant_to_kill)
 
 
-def describe_declared(context: Context, creature: Creature) -> str:
-    action = unpack(creature.declared or "")
+def describe_declared(context: Context, declared: Declared) -> str:
+    action = unpack(declared.action)
     target = _in_words(context, getattr(action, "target", None))
     match action:
         case Attack(weapon=weapon):

@@ -185,7 +185,7 @@ def _end_turns(context: Context, creatures: Sequence[Creature], headline: str) -
         if not creature.acting:
             raise RuleError(f"It is not {creature.name}'s turn.", [Offer("Show the fight", ShowFight())])
         finish_turn(context.mention(creature))
-    context.report.headline(f"{headline}: {listed(creature.name for creature in creatures)}")
+    context.report.headline(f"{headline}: {names_of(creatures)}")
 
 
 def defeat(context: Context, action: Defeat) -> None:

@@ -8,9 +8,10 @@ from rules.core import limits
 from rules.core.action import Right
 from rules.core.errors import FormField, FormNeeded, RuleError
 from rules.core.names import exactly, fold, is_named, ranked
-from rules.core.text import counted, listed, quoted, when
+from rules.core.text import counted, listed, quoted
 from rules.engine.context import Context
 from rules.engine.seat import Seat
+from rules.engine.settings import foes_hidden
 from rules.features.items.fields import build_item
 from rules.features.items.handling import keep_quiet_if_shut
 from rules.features.items.power_fields import require_useful_fields
@@ -19,7 +20,7 @@ from rules.model.creature import Creature, names_of
 from rules.model.item import TALENTS, Item, coins, item_name
 from rules.model.item_refs import ask_which
 from rules.model.item_text import item_line
-from rules.model.outcome import Noted
+from rules.model.outcome import Changed, Noted
 from rules.model.records import Catalogue, Store
 
 CATALOGUE = "catalogue"
@@ -82,8 +83,7 @@ def add_item(context: Context, action: AddItem) -> None:
         for creature in group:
             add_item(context, action.but(who=creature.ref))
         if len(group) > 1:
-            thing = "something" if any(creature.foe for creature in group) else action.name
-            context.report.headline(f"{names_of(group)} each get {thing}", "good")
+            context.report.headline(f"{names_of(group)} each get {action.name}", "good")
         return
     no_character = action.who is None and not context.table.characters(context.caller.user)
     receiver = None if no_character else holder(context, action.who)
@@ -96,7 +96,9 @@ def add_item(context: Context, action: AddItem) -> None:
         context.report.add(Noted(text=f"Note: {item.note}", shown="private"))
     if receiver is None:
         _define(context, [item])
-        context.report.headline("The catalogue has a new entry")
+        context.report.headline(f"{item.name} is now in the catalogue")
+        if foes_hidden(context.table.campaign):
+            context.report.outcome.audience = "gm"
         context.report.add(Noted(text=item_line(item, full=True), shown="numbers"))
         return
     item.quantity = 1 if item.innate else action.quantity
@@ -109,7 +111,9 @@ def add_item(context: Context, action: AddItem) -> None:
         if len(context.ground().items) >= limits.STORE_ITEMS:
             raise RuleError("The ground is full, so nothing could spill from a bag. Clear it with /item edit.")
         receive(context, receiver, item)
-        context.report.headline(f"{receiver.name} gets {'something' if receiver.foe else item.label()}", "good")
+        context.report.headline(f"{receiver.name} gets {item.label()}", "good")
+        if context.hides_numbers(receiver, public=True):
+            context.report.outcome.audience = "gm"
         if item_line(item, full=True) != item.label():
             context.report.note(item_line(item, full=True), receiver, once=True)
     if listed_item is None and not action.fields and (near := ranked(action.name, catalogue(context), item_name)):
@@ -145,16 +149,25 @@ def edit_item(context: Context, action: EditItem) -> None:
     if isinstance(owner, Store):
         keep_quiet_if_shut(context, owner)
     hidden = owner is None or (owner.foe if isinstance(owner, Creature) else not owner.open)
-    context.report.headline(
-        f"An item is {'removed' if action.remove else 'changed'}: {owner.name if owner else 'the catalogue'}"
-    )
-    now = "Now" if context.runs_table else "Declared"
-    for word, version in [("Was", item), *when(not action.remove, (now, edited))]:
-        context.report.add(
-            Noted(text=f"{word}: {item_line(version, full=True)}", shown="numbers" if hidden else "always")
-        )
-    if edited.note != item.note:
-        context.report.add(Noted(text=f"Note: {edited.note}", shown="private"))
+    if hidden and foes_hidden(context.table.campaign):
+        context.report.outcome.audience = "gm"
+    what = f"{item.name} in {owner.name if owner else 'the catalogue'}"
+    if isinstance(owner, Creature):
+        what = f"{owner.name}'s {item.name}"
+    context.report.headline(f"{what} is {'removed' if action.remove else 'changed'}")
+    if not action.remove:
+        _tell_of_change(context, item, edited)
+
+
+def _tell_of_change(context: Context, old: Item, new: Item) -> None:
+    was, now = item_line(old, full=True), item_line(new, full=True)
+    if was != now:
+        context.report.note(f"Was: {was}")
+        context.report.note(f"{'Now' if context.runs_table else 'Declared'}: {now}")
+    if old.price != new.price:
+        context.report.add(Changed(who="", what="Price", before=f"{old.price:g}", after=f"{new.price:g}"))
+    if new.note != old.note:
+        context.report.add(Noted(text=f"Note: {new.note}", shown="private"))
 
 
 def import_items(context: Context, action: ImportItems) -> None:

@@ -31,7 +31,7 @@ def ask_for_roll(context: Context, action: AskForRoll) -> None:
         context.report.note("Each result is seen only by its player and the GM.")
     away = [at for at, c in enumerate(creatures) if table.is_away(c) and not table.stand_in_for(c)]
     roll_for_others(context, request, away)
-    tell_progress(context, request)
+    tell_progress(context, request, just_asked=True)
     call_for_answers(context, request)
     if table.requests.get(request.id):
         context.report.offer("Roll for the rest", RollForTheRest(request=request.id))

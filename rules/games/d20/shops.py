@@ -116,12 +116,16 @@ def sell(context: Context, action: Sell) -> None:
     item, shop = spare(actor, action.item), open_store(context, "shop", action.shop)
     if item.category == "coin":
         raise RuleError("Nobody buys coin.")
+    carried = item.quantity
     sold = part_with(context, actor, item, action.quantity or 1)
     # A dear shop pays no more than a fair one.
     worth = min(_value(shop, sold, sold.quantity), Fraction(str(sold.price)) * sold.quantity)
-    paid = math.floor(worth * (1 - _worn_share(sold)) / 2)
+    fetches = worth * (1 - _worn_share(sold)) / 2
+    paid = math.floor(fetches)
     if paid == 0:
-        raise RuleError(f"{shop.name} would pay nothing for {sold.label()}. Sell more at once, or /item drop it.")
+        enough = sold.quantity < carried and fetches / sold.quantity * carried >= 1
+        advice = "Sell more at once, or /item drop it." if enough else "/item drop leaves it behind."
+        raise RuleError(f"{shop.name} would pay nothing for {sold.label()}. {advice}")
     sold.price = next((item.price for item in shop.items if item.name == sold.name), sold.price)
     put(shop, sold)
     set_coin(context, actor, actor.coin + paid)

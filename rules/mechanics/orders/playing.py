@@ -10,7 +10,7 @@ from rules.mechanics.orders.deciding import USUAL_ORDERS, decide, reload
 from rules.mechanics.orders.moves import Moves, upright
 from rules.mechanics.orders.targeting import ranked_targets
 from rules.mechanics.turns import finish_turn
-from rules.model.creature import Creature
+from rules.model.creature import Creature, Declared
 from rules.model.records import Fight
 
 _MOST_ACTIONS = 8  # far more than a turn can pay for
@@ -38,9 +38,9 @@ def play_by_orders(context: Context, creature: Creature) -> list[str]:
     return headlines
 
 
-def play_declared(context: Context, creature: Creature) -> list[str]:
+def play_declared(context: Context, creature: Creature, declared: Declared) -> list[str]:
     """Play what was declared, and end the turn. Raises `RuleError`, having done nothing, if it cannot be played."""
-    action, creature.declared = unpack(creature.declared or ""), None
+    action, creature.declared = unpack(declared.action), None
     steps = [action]
     if isinstance(action, Attack):
         reloading = reload(Moves(context, creature), USUAL_ORDERS)

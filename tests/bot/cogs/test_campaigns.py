@@ -56,7 +56,7 @@ async def test_a_foes_numbers_reach_the_gm_privately_and_the_table_in_words(gaun
     made = await gauntlet.gm.do("monster", str=9, hp=3, armour=1)
     assert made.result.ephemeral, "the command's options would show on a public first reply"
     assert "HP 3 · STR 9" in made.private
-    assert made.public == "Rat appears\n#3 · gm"
+    assert made.public == "Rat appears\nNo fight has begun, so anyone may strike first.\n#3 · gm"
     shot = await gauntlet.ann.do("attack", 7, 12, target="Rat", weapon="Brace")
     assert (
         shot.public == "Sigrid shoots Rat: it dies\nBrace of Pistols d8 (7)\nRat unhurt → dead\nSTR save FAIL\n#4 · ann"

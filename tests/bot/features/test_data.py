@@ -54,6 +54,7 @@ async def test_a_campaign_round_trips_into_another_server_with_its_history(d20, 
         (lambda data: data.replace(b'"version":1,', b'"version":99,', 1), "needs upgrading"),
         (lambda data: data.replace(b'"hp":4,', b'"hp":"four",'), "fault at “hp”"),
         (lambda data: data.replace(b'"hp":4,', b'"hp":400,'), "HP must be from 0 to 4"),
+        (lambda data: data.replace(b'"hp":4,', b'"hp":4,"declared":{"action":"Use{","by":9},'), "does not exist"),
         (lambda data: data.replace(b'"damage":"d8"', b'"damage":"999d999"'), "100 dice"),
         (lambda data: data.replace(b'"ruleset":"gauntlet"', b'"ruleset":"chess"'), "game that I know"),
         (lambda data: gzip.compress(b" " * 51_000_000, 1), "more than 50 MB"),
@@ -159,6 +160,22 @@ async def test_forgetting_takes_what_the_gm_repeated_and_leaves_what_is_other_pe
     assert not re.search(b"quokka|Sigrid", everything_stored(gauntlet))
     assert "Will you open the door?" in (await bob.do("log")).private
     assert "Undone" in (await bob.tap(dropped, "Undo")).public
+
+
+async def test_forgetting_takes_declared_lines_whether_or_not_they_have_been_played(gauntlet):
+    ann, bob, gm = gauntlet.ann, gauntlet.bob, gauntlet.gm
+    await gm.do("monster", str=9, hp=9)
+    await bob.do("away", stand_in=ann.actor)
+    await gm.do("fight start", first="foes")
+    await ann.tap(await ann.do("attack", who="Bruni", target="Rat", say="For the quokka!"), "When my turn comes")
+    assert "For the quokka!" in (await gm.do("fight skip", 2)).public
+    await ann.tap(await ann.do("attack", who="Bruni", target="Rat", say="For the wombat!"), "When my turn comes")
+
+    await ann.tap(await ann.do("privacy forget"), "Erase")
+    for trace in (b"quokka", b"wombat", str(ann.id).encode()):
+        assert trace not in everything_stored(gauntlet)
+    assert "Bruni's turn" in (await gm.do("log")).private
+    assert "HP" in (await bob.do("character show")).private
 
 
 async def test_an_imported_portrait_still_belongs_to_its_uploader(gauntlet):

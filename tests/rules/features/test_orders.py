@@ -42,7 +42,7 @@ def test_a_declared_attack_rolls_nothing_early_and_is_played_with_its_line_as_th
     assert (declared.outcome.audience, table.square("Ada")) == ("gm", "A1")
     assert "⏳ declared" in table.look(BOB, ShowFight())
     table.play(GM, Skip(), HIT, 4, 3)
-    assert table.sequels[0].brief == ["▸ Ada attacks Orc: hit", "“Take [3] of these”", ("Orc", "HP", "10", "6")]
+    assert table.sequels[0].brief == ["▸ Ada attacks Orc: hit", "Take [3] of these", ("Orc", "HP", "10", "6")]
     assert (table.square("Ada"), table.awaited(), table["Ada"].declared) == ("C1", ["Bo"], None)
 
 
