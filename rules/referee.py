@@ -58,6 +58,7 @@ class Played:
     next_page: Page | None
     sequels: list[Sequel]
     parent: int | None  # of the thread that it happened in
+    wants_line: bool  # someone acted by a tap, which gave them no place for a line in character
     veiled: bool
     discreet: bool  # a GM is to see the numbers privately, and the table a separate post
 
@@ -105,6 +106,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
         next_page=_next_page(context),
         sequels=[] if isinstance(action, Undo | FixAttack | PlayOn) else _sequels(context),
         parent=caller.parent,
+        wants_line=caller.tapped and report.actor is not None and not (entry.outcome.say or done.owner_only),
         veiled=veiled,
         discreet=by_gm and done.discreet and tells_secrets,
     )

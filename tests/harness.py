@@ -136,7 +136,12 @@ class Person:
     async def submit(self, seen, /, *faces, **values):
         """Send a form, with the fields not given left as they were filled in."""
         boxes = [label["component"] for label in seen.result.modal["components"]]
-        values = {box["custom_id"]: box["value"] for box in boxes if box.get("value")} | values
+        chosen = {box["custom_id"]: [o["value"] for o in box.get("options", []) if o.get("default")] for box in boxes}
+        typed = {box["custom_id"]: box.get("value") for box in boxes}
+        values = {name: typed[name] or chosen[name] for name in typed if typed[name] or chosen[name]} | values
+        for menu in (box["custom_id"] for box in boxes if "options" in box):
+            if isinstance(values.get(menu), str):
+                values[menu] = [values[menu]]
         return await self._step(self.actor.submit_modal(seen.result, values), faces)
 
     async def menu(self, name, message):
@@ -216,6 +221,11 @@ class Server:
         with closing(sqlite3.connect(self.settings.database)) as db:
             found = db.execute("SELECT campaign, kind, id, data FROM records WHERE data NOT NULL AND kind != 'strike'")
             return {(campaign, kind, id_): json.loads(data) for campaign, kind, id_, data in found}
+
+    def record(self, name, campaign=None):
+        """The stored record with this name."""
+        found = (record for (at, _, _), record in self.state().items() if campaign in (None, at))
+        return next(record for record in found if record.get("name") == name)
 
 
 def check_traffic(requests):

@@ -7,10 +7,11 @@ from discord import app_commands
 
 from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.cogs.options import Ally, CatalogueItem, Chest, Gear, Holder, Line, Shop, Suggested, Who, filled, read_upload
+from bot.cogs.options import Ally, CatalogueItem, Chest, Gear, Holder, Line, Shop, Suggested, Who, filled
 from bot.delivery.downloads import send_file
 from bot.features.spreadsheets import import_spreadsheet
 from bot.pipeline.dispatch import dispatch
+from bot.pipeline.uploads import read_upload
 from bot.runtime.client import Interaction
 from bot.runtime.context import read_table
 from rules.actions.belongings import (
@@ -31,6 +32,8 @@ from rules.features.spreadsheets.files import MAX_BYTES
 from rules.model.item import Category
 
 HeldItem = Annotated[str, Suggested(suggestions.held_items)]
+Receiver = Annotated[str, Suggested(suggestions.allies_or_party)]
+
 Lying = Annotated[str, Suggested(suggestions.stock_of("ground", "chest"))]
 Wanted = Annotated[str, Suggested(suggestions.partners_items)]
 Worn = Annotated[str, Suggested(suggestions.carried(lambda item: item.wear))]
@@ -85,12 +88,12 @@ class Items(Cog):
         )
 
     @command(item, description="Hand an item or some coin to someone.")
-    @app_commands.describe(to="Who gets it")
+    @app_commands.describe(to="Who gets it; party splits it evenly")
     async def give(
         self,
         interaction: Interaction,
         item: Gear,
-        to: Ally,
+        to: Receiver,
         quantity: int | None = None,
         who: Who = None,
         say: Line = None,

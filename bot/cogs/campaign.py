@@ -1,6 +1,7 @@
 """/campaign."""
 
 import sqlite3
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -9,11 +10,13 @@ from discord import app_commands
 
 from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.cogs.options import CampaignName, Suggested, read_upload
+from bot.cogs.options import CampaignName, Suggested
 from bot.delivery.send import reply
 from bot.features.campaign_import import import_campaign, require_right_to_import
 from bot.features.export import send_campaign
+from bot.features.open_table import left_at_open_table
 from bot.pipeline.dispatch import dispatch
+from bot.pipeline.uploads import read_upload
 from bot.render.message import MESSAGE_LENGTH, Post, private_note
 from bot.render.text import escape, fit
 from bot.runtime.client import Client, Interaction
@@ -69,7 +72,7 @@ def _require_channel_rights(interaction: Interaction, channel: Linkable | None =
         raise RuleError("That takes Manage Channels there. You can always start a campaign in a thread of your own.")
 
 
-def _overview(db: sqlite3.Connection, campaign: int, seat: Seat) -> str:
+def _overview(guild: int, db: sqlite3.Connection, campaign: int, seat: Seat) -> Post:
     """A plain message, because phones often show the mentions in an embed as bare numbers."""
     table, record = seat.table, seat.table.campaign
     channels = (
@@ -84,13 +87,16 @@ def _overview(db: sqlite3.Connection, campaign: int, seat: Seat) -> str:
         *when(record.foe, f"**Hated foe** {escape(record.foe)}"),
     ]
     party = [f"{escape(character.name)} (<@{character.owner}>)" for character in table.characters()]
-    return fit([*lines, *(["**Party**", *party] if party else ["Nobody has a character yet."])], MESSAGE_LENGTH)
+    lines += ["**Party**", *party] if party else ["Nobody has a character yet."]
+    left_behind, bring = left_at_open_table(db, guild, seat)
+    offers = [*bring, NEW_CHARACTER, Offer("Settings", ShowSettings())]
+    return Post(content=fit([*lines, *left_behind], MESSAGE_LENGTH), offers=offers)
 
 
 async def _show_overview(interaction: Interaction, *, private: bool) -> None:
-    offers = [NEW_CHARACTER, Offer("Settings", ShowSettings())]
     state_of(interaction).campaign = NO_CAMPAIGN  # the channel may have just changed campaign
-    await reply(interaction, Post(content=await read_table(interaction, _overview), offers=offers, private=private))
+    overview = await read_table(interaction, partial(_overview, where_of(interaction).guild))
+    await reply(interaction, replace(overview, private=private))
 
 
 class Campaigns(Cog):

@@ -9,17 +9,19 @@ from discord import app_commands
 
 from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.cogs.options import Line, MaybeAnyone, Suggested, Who, filled, read_upload
+from bot.cogs.options import Line, MaybeAnyone, Suggested, Who, filled
 from bot.delivery.announce import announce_entry
 from bot.delivery.downloads import file_name, send_file
 from bot.pipeline.dispatch import commit, dispatch
 from bot.pipeline.errors import admit, reporting_errors
+from bot.pipeline.uploads import read_upload, take_portrait
 from bot.runtime.client import Client, Interaction
 from bot.runtime.context import read_table
 from bot.runtime.offload import in_worker
 from rules.actions.creatures import (
     CreateCharacter,
     EditCharacter,
+    GiveCharacter,
     ImportCharacter,
     LevelMenu,
     ListCharacters,
@@ -27,18 +29,15 @@ from rules.actions.creatures import (
     ShowSheet,
     SwitchCharacter,
 )
-from rules.features.creatures.characters import UPLOADED
+from rules.core.errors import RuleError
 from rules.games import GAMES
 from storage.archives import CHARACTER_BYTES, export_character, read_character, restore_portraits
-from storage.portraits import digest_of, save_portrait
-
-_PORTRAIT_BYTES = 10_000_000
 
 
 def _create_command() -> app_commands.Command[Any, ..., None]:
     """/character create, whose options are whatever the games ask for."""
 
-    async def create(interaction: Interaction, /, name: str, **options: object) -> None:
+    async def create(interaction: Interaction, /, name: str | None = None, **options: object) -> None:
         async with reporting_errors(interaction):
             admit(interaction)
             await dispatch(interaction, CreateCharacter(name=name, fields=filled(**options)))
@@ -57,7 +56,9 @@ def _create_command() -> app_commands.Command[Any, ..., None]:
             )
             descriptions[option.name] = f"{option.description} ({game.title})"
     create.__signature__ = signature.replace(parameters=list(parameters.values()))  # type: ignore[attr-defined]
-    return app_commands.describe(**descriptions)(app_commands.command(description="Make a character.")(create))
+    return app_commands.describe(**descriptions)(
+        app_commands.command(description="Make a character. With no name, opens a form.")(create)
+    )
 
 
 class Characters(Cog):
@@ -97,18 +98,9 @@ class Characters(Cog):
         portrait: str | None = None,
         image: discord.Attachment | None = None,
     ) -> None:
-        action = EditCharacter(who=who, name=name, notes=notes, portrait=portrait)
-        if image is None:
-            await dispatch(interaction, action)
-            return
-        from bot.render.pictures.portrait import thumbnail
-
-        photo = await read_upload(interaction, image, _PORTRAIT_BYTES)
-        small = await in_worker(interaction, partial(thumbnail, photo), long=True)
-        keep = partial(save_portrait, user=interaction.user.id, image=small)
-        await announce_entry(
-            interaction, await commit(interaction, action.but(portrait=UPLOADED + digest_of(small)), keep)
-        )
+        if image:
+            portrait = await take_portrait(interaction, image)
+        await dispatch(interaction, EditCharacter(who=who, name=name, notes=notes, portrait=portrait))
 
     @command(character, description="Spend what your levels have given you (d20).")
     async def level(self, interaction: Interaction, who: Who = None) -> None:
@@ -117,6 +109,13 @@ class Characters(Cog):
     @command(character, description="Take a character out of play.")
     async def retire(self, interaction: Interaction, who: Who = None, say: Line = None) -> None:
         await dispatch(interaction, Retire(who=who, say=say))
+
+    @command(character, description="Hand a character to another member, with its history and relationships.")
+    @app_commands.describe(to="The member, who taps Accept", who="Which character; a GM can name anyone's")
+    async def give(self, interaction: Interaction, to: discord.User, who: Who = None) -> None:
+        if to.bot:
+            raise RuleError("A bot cannot play a character. Leave /orders instead.")
+        await dispatch(interaction, GiveCharacter(to=to.id, who=who))
 
     @command(character, description="Download a character as a file.")
     async def export(self, interaction: Interaction, who: Who = None) -> None:

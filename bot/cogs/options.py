@@ -5,15 +5,13 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-import discord
 from discord import app_commands
 
 from bot.cogs import suggestions
 from bot.cogs.suggestions import Suggester, Suggestion, Typed
 from bot.render.text import clip
 from bot.runtime.client import Client, Interaction
-from bot.runtime.context import UNDELIVERED, await_or_defer, caller_of, where_of
-from rules.core.errors import RuleError
+from bot.runtime.context import caller_of, where_of
 from rules.core.names import fold, ranked
 from rules.core.text import when
 from rules.engine.seat import Seat
@@ -175,15 +173,6 @@ def describe_shared_options(command: app_commands.Command[Any, ..., Any]) -> Non
 def filled(**options: object) -> dict[str, str]:
     """The options that were filled in, as the text that a form would have sent."""
     return {name: str(value) for name, value in options.items() if value is not None}
-
-
-async def read_upload(interaction: Interaction, file: discord.Attachment, most: int) -> bytes:
-    if file.size > most:
-        raise RuleError(f"That file is {file.size / 1e6:.1f} MB, and the limit here is {most / 1e6:g} MB.")
-    try:
-        return await await_or_defer(interaction, file.read())
-    except UNDELIVERED as error:
-        raise RuleError("I could not fetch that file from Discord. Please attach it again.") from error
 
 
 Monster = Annotated[str, Suggested(suggestions.monsters)]

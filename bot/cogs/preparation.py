@@ -7,9 +7,10 @@ from discord import app_commands
 
 from bot.cogs import suggestions
 from bot.cogs.base import Cog, command
-from bot.cogs.options import Line, Monster, Suggested, read_upload
+from bot.cogs.options import Line, Monster, Suggested
 from bot.features.bestiary import import_bestiary, send_bestiary, send_foe_template
 from bot.pipeline.dispatch import dispatch
+from bot.pipeline.uploads import read_upload
 from bot.runtime.client import Interaction
 from bot.runtime.context import read_table, requiring
 from rules.actions.preparation import (

@@ -93,6 +93,10 @@ def allies(seat: Seat, typed: Typed) -> list[Suggestion]:
     return _others(seat, typed, hostile=False)
 
 
+def allies_or_party(seat: Seat, typed: Typed) -> list[Suggestion]:
+    return [*allies(seat, typed), ("party: split it evenly", PARTY)]
+
+
 def on_the_map(seat: Seat, typed: Typed) -> list[Suggestion]:
     """Those to stand next to. None while a square is being typed, so that enter sends the square."""
     actor = _actor(seat, typed)

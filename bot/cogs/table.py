@@ -40,6 +40,7 @@ class AtTheTable(Cog):
         damage_kind="The type of its damage",
         reach="Its attack's range in squares (d20)",
         speed="Squares a turn (d20)",
+        form="Pick its numbers in a form instead",
     )
     async def monster(
         self,
@@ -65,7 +66,11 @@ class AtTheTable(Cog):
         wil: int | None = None,
         con: int | None = None,
         cha: int | None = None,
+        form: bool = False,
     ) -> None:
+        if form:
+            await dispatch(interaction, MakeMonster(by_form=True))
+            return
         fields = filled(str=strength, dex=dex, wil=wil, con=con, cha=cha, hp=hp, armour=armour, ac=ac, speed=speed)
         fields |= filled(
             damage=damage, attack=attack, type=damage_kind, range=reach, lethal=lethal, immune=immune, resist=resist
@@ -89,7 +94,7 @@ class AtTheTable(Cog):
         action = Away(who=who)
         if until is not None:
             back = read_until(until, discord.utils.utcnow())
-            action = action.but(until=int(back.timestamp()), until_words=f"{back:%a} {back.day} {back:%b, %H:%M} UTC")
+            action = action.but(until=int(back.timestamp()))
         if stand_in is not None:
             if stand_in.bot:
                 raise RuleError("A bot cannot stand in. Leave /orders instead.")

@@ -16,13 +16,14 @@ from bot.render.message import MESSAGE_LENGTH, Post, Upload, notice_post, privat
 from bot.render.outcomes import LAST_SECRET_ROLL, SECRET_ROLL, outcome_embed
 from bot.render.pages import BOARD_LENGTH, page_embed
 from bot.render.text import clip
-from bot.runtime.actions import ShowEntry
+from bot.runtime.actions import AddLine, ShowEntry
 from bot.runtime.client import Interaction
 from bot.runtime.context import UNDELIVERED, on_private_screen, read_table
 from bot.runtime.offload import in_worker
 from bot.runtime.state import state_of
 from rules.actions.rolls import ShowAnswers
 from rules.core.action import Offer
+from rules.core.text import when
 from rules.features.creatures.characters import UPLOADED
 from rules.model.outcome import Outcome
 from rules.model.page import Page, Picture
@@ -156,7 +157,8 @@ async def _posts(interaction: Interaction, played: Played) -> _Audiences:
         private = for_caller([offer for offer in played.offers if offer.discreet])
         public = await for_table([offer for offer in played.offers if not offer.discreet])
         return _Audiences(private, public, private_first=True)
-    return _Audiences(_whisper(outcome), await for_table([*played.offers, *working_offer(entry)]))
+    add_line = when(played.wants_line, Offer("Add a line", AddLine(entry=entry.number)))
+    return _Audiences(_whisper(outcome), await for_table([*played.offers, *add_line, *working_offer(entry)]))
 
 
 def _whisper(outcome: Outcome) -> Post | None:

@@ -1,6 +1,7 @@
 """Offers to buttons, and fields to forms."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import discord
 
@@ -9,10 +10,13 @@ from bot.render.text import clip
 from rules.core import limits
 from rules.core.action import Offer, Picker
 from rules.core.errors import FormNeeded
+from rules.core.forms import FormField
 
 BUTTON_MENU = "menu "  # starts the id of a menu whose values are buttons' ids
 _ROWS, _PER_ROW, _PER_MENU = 5, 5, 25
 _MOST_BUTTONS = 20
+
+_MOST_CHECKBOXES = 10
 
 
 def build_controls(offers: Sequence[Offer], ids: IdWriter) -> discord.ui.View | None:
@@ -57,14 +61,43 @@ def _selects(offer: Offer, picker: Picker, ids: IdWriter) -> Iterator[discord.ui
 def build_form(needed: FormNeeded, custom_id: str) -> discord.ui.Modal:
     form = discord.ui.Modal(title=clip(str(needed), 45), custom_id=custom_id)
     for blank in needed.form_fields:
-        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id=blank.name,
-            style=discord.TextStyle.paragraph if blank.length > limits.LINE else discord.TextStyle.short,
-            default=blank.value[: blank.length] or None,
-            placeholder=blank.hint[:100] or None,
-            required=blank.required,
-            max_length=blank.length,
-        )
-        form.add_item(discord.ui.Label(text=clip(blank.label, 45), component=box))
+        typed = not (blank.choices or blank.picture)  # a text box shows its own hint
+        hint = None if typed else clip(blank.hint, 100) or None
+        form.add_item(discord.ui.Label(text=clip(blank.label, 45), description=hint, component=_input_for(blank)))
     form.stop()
     return form
+
+
+def _input_for(blank: FormField) -> discord.ui.Item[discord.ui.Modal]:
+    if blank.picture:
+        return discord.ui.FileUpload(custom_id=blank.name, required=blank.required)
+    if blank.choices:
+        return _choices_input(blank)
+    return discord.ui.TextInput(
+        custom_id=blank.name,
+        style=discord.TextStyle.paragraph if blank.length > limits.LINE else discord.TextStyle.short,
+        default=blank.value[: blank.length] or None,
+        placeholder=blank.hint[:100] or None,
+        required=blank.required,
+        max_length=blank.length,
+    )
+
+
+def _choices_input(blank: FormField) -> discord.ui.Item[discord.ui.Modal]:
+    """Checkboxes where a few can all be ticked, and otherwise a menu."""
+    choices = blank.choices[:_PER_MENU]
+    shape: dict[str, Any] = {"custom_id": blank.name, "required": blank.required, "min_values": int(blank.required)}
+    shape["max_values"] = min(blank.most, len(choices))
+    control: discord.ui.CheckboxGroup[discord.ui.Modal] | discord.ui.Select[discord.ui.Modal]
+    if 1 < len(choices) <= min(blank.most, _MOST_CHECKBOXES):
+        control = discord.ui.CheckboxGroup(**shape)
+    else:
+        control = discord.ui.Select(**shape)
+    for choice in choices:
+        control.add_option(
+            label=clip(choice.label, 100),
+            value=choice.value,
+            description=clip(choice.about, 100) or None,
+            default=f",{choice.value}," in f",{blank.value},",
+        )
+    return control

@@ -15,7 +15,8 @@ from bot.runtime.client import Interaction
 from bot.runtime.context import UNDELIVERED, await_or_defer, read_table, write_table
 from bot.runtime.state import state_of
 from rules.core import limits
-from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.errors import FormNeeded, RuleError
+from rules.core.forms import FormField
 from rules.engine.seat import Seat
 from rules.engine.settings import foes_hidden
 from rules.features.story.speech import delete_words, reword

@@ -3,16 +3,28 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
+from bot.features.add_line import add_line
 from bot.features.edit_post import edit_post
 from bot.features.export import delete_for_good
 from bot.features.forecast import show_forecast
 from bot.features.forget import forget_me
 from bot.features.help import show_help
 from bot.features.log import show_entry, show_log
+from bot.features.open_table import bring_from_open_table
 from bot.features.say import speak
 from bot.features.spreadsheets import review_sheet
 from bot.pipeline.dispatch import reopen_form, roll_anywhere
-from bot.runtime.actions import DeleteCampaign, EditPost, ForgetMe, ReopenForm, ShowEntry, ShowHelp, ShowLog
+from bot.runtime.actions import (
+    AddLine,
+    BringFromOpenTable,
+    DeleteCampaign,
+    EditPost,
+    ForgetMe,
+    ReopenForm,
+    ShowEntry,
+    ShowHelp,
+    ShowLog,
+)
 from bot.runtime.client import Interaction
 from rules.actions.imports import ReviewSheet
 from rules.actions.preparation import Forecast
@@ -29,6 +41,8 @@ def _handles(kind: type[A], handler: Handler[A]) -> tuple[type[Action], Handler[
 
 HANDLERS = dict(
     [
+        _handles(AddLine, add_line),
+        _handles(BringFromOpenTable, bring_from_open_table),
         _handles(DeleteCampaign, delete_for_good),
         _handles(EditPost, edit_post),
         _handles(Forecast, show_forecast),

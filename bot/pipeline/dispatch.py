@@ -32,6 +32,7 @@ from rules.model.sight import Sight
 from rules.referee import look
 from storage.campaigns import NO_CAMPAIGN, find_campaign
 from storage.ledger import Receipt, Recorded, record
+from storage.portraits import save_portrait
 from storage.seating import RefusedIn
 from storage.source import StoredSource
 
@@ -64,6 +65,8 @@ async def commit(
             # The refusal's buttons belong to this campaign, unless this very transaction made it.
             source = StoredSource(db, find_campaign(db, where))
             raise RefusedIn(source.campaign if source.last_number() else NO_CAMPAIGN, error) from error
+        if state.portrait:
+            save_portrait(db, recorded.campaign, caller.user, state.portrait)
         if also:
             also(db, recorded.campaign)
         return recorded.campaign, recorded

@@ -10,12 +10,14 @@ from bot.delivery.control_ids import read_id
 from bot.delivery.controls import BUTTON_MENU
 from bot.pipeline.dispatch import dispatch
 from bot.pipeline.errors import admit, reporting_errors
+from bot.pipeline.uploads import take_portrait
 from bot.runtime.actions import ReopenForm
 from bot.runtime.client import Interaction
 from bot.runtime.context import await_or_defer
 from bot.runtime.state import state_of
 from rules.core.action import Offer
 from rules.core.errors import RuleError
+from rules.core.forms import with_ticks_applied
 from rules.core.wire import unpack
 from storage.portraits import digest_of, load_button
 
@@ -39,6 +41,10 @@ async def route_control(interaction: Interaction) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
             answers = dict(_answers(data["components"]))
             ways_back.append(Offer("Back to the form", ReopenForm(form=action.pack(), answers=answers), "primary"))
+            answers = with_ticks_applied(answers)
+            for upload in data.get("resolved", {}).get("attachments", {}).values():
+                file = discord.Attachment(data=upload, state=interaction._state)
+                answers["portrait"] = await take_portrait(interaction, file)
             action = action.filled_in(answers)
         elif message := interaction.message:
             # A private screen is redrawn in place, and each drawing's buttons are new ones.
@@ -53,4 +59,6 @@ def _answers(components: Iterable[Mapping[str, Any]]) -> Iterator[tuple[str, str
     for component in components:
         if "value" in component:
             yield component["custom_id"], component["value"] or ""
+        elif "values" in component and component["type"] != discord.ComponentType.file_upload.value:
+            yield component["custom_id"], ",".join(component["values"])
         yield from _answers([component["component"]] if "component" in component else component.get("components", []))

@@ -31,3 +31,12 @@ class DeleteCampaign(Action, wire="DeleteCampaign"):
 
 class ForgetMe(Action, wire="ForgetMe"):
     pass
+
+
+class AddLine(Action, wire="AddLine"):
+    entry: int
+    text: str | None = None
+
+
+class BringFromOpenTable(Action, wire="BringFromOpenTable"):
+    characters: str = ""  # their ids there, with commas between

@@ -13,6 +13,7 @@ class InteractionState:
     campaign: int = NO_CAMPAIGN
     from_menu: bool = False  # tapped on a private menu, which is cleared once its action is taken
     tap: str | None = None  # names this member's tap on this button, so that a double tap acts once
+    portrait: bytes | None = None  # an upload, to be stored along with the action
     committed: bool = False
     progress: str | None = None  # what a failure leaves behind, in work that takes several transactions
     answered: bool = False  # as far as Discord is concerned, though discord.py may have seen only an error

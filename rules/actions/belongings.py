@@ -14,6 +14,7 @@ class AddItem(Action, wire="AddItem"):
     right = Right.TABLE
     discreet = True
     name: Name | None = None
+    by_form: bool = False
     quantity: Quantity = 1
     fields: dict[str, Words] = Field(default_factory=dict)
 

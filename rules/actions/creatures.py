@@ -12,6 +12,7 @@ from rules.model.creature import Creature
 
 class CreateCharacter(Action, wire="CreateCharacter"):
     name: Name | None = None
+    portrait: Words = ""  # only ever an upload
     fields: dict[str, Words] = Field(default_factory=dict)
 
 
@@ -36,6 +37,18 @@ class Retire(Action, wire="Retire"):
     owner_only = True
 
 
+class GiveCharacter(Action, wire="GiveCharacter"):
+    to: int
+    giver: int | None = None  # its player when it was offered; the offer lapses if that changes
+
+
+class BringCharacters(Action, wire="BringCharacters"):
+    """Copies from the server's open table, each with its owner."""
+
+    right = Right.TABLE
+    characters: list[Creature]
+
+
 class ImportCharacter(Action, wire="ImportCharacter"):
     ruleset: str
     creature: Creature
@@ -51,6 +64,10 @@ class ShowSheet(Query, wire="ShowSheet"):
     public: bool = False
 
 
+class RollMenu(Query, wire="RollMenu"):
+    pass
+
+
 class ListCharacters(Query, wire="ListCharacters"):
     pass
 
@@ -63,6 +80,7 @@ class MakeMonster(Action, wire="MakeMonster"):
     like: Words | None = None
     kind: Literal["minion", "npc", "ally"] = "minion"
     kind_given: bool = False  # or else a foe from the bestiary keeps its own
+    by_form: bool = False
     secret: bool = False
     fields: dict[str, Words] = Field(default_factory=dict)
 

@@ -1,9 +1,9 @@
 """The ways a rule stops without changing anything."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from rules.core.action import Action, Offer
+from rules.core.forms import FormField
 
 
 class RuleError(Exception):
@@ -16,18 +16,6 @@ class RuleError(Exception):
 
 class Question(RuleError):
     """Nothing is wrong, but the player has a choice to make first. Each offer is one answer."""
-
-
-@dataclass(frozen=True)
-class FormField:
-    """One field of a form. What is typed goes into the action under `name`."""
-
-    name: str
-    label: str
-    value: str = ""
-    hint: str = ""
-    required: bool = False
-    length: int = 300
 
 
 class FormNeeded(RuleError):

@@ -30,8 +30,10 @@ from rules.actions.campaign import (
 )
 from rules.actions.combat import Attack, Defeat, Hazard, Use
 from rules.actions.creatures import (
+    BringCharacters,
     Damage,
     EditCharacter,
+    GiveCharacter,
     Heal,
     ImportCharacter,
     ListCharacters,
@@ -40,6 +42,7 @@ from rules.actions.creatures import (
     RerollMonster,
     Retire,
     ReviewCharacter,
+    RollMenu,
     SetCondition,
     SetField,
     SetRelation,
@@ -94,12 +97,13 @@ from rules.engine.ruleset import Rule, View, handles
 from rules.features.campaign.answers import answer, withdraw_request
 from rules.features.campaign.management import change_setting, forget, set_gm, show_settings
 from rules.features.campaign.revealing import reveal_secret
-from rules.features.campaign.transfer import import_character, review_character
+from rules.features.campaign.transfer import bring_characters, import_character, review_character
 from rules.features.campaign.undo import ask_undo, fix_attack, undo
 from rules.features.creatures.characters import edit_character, list_characters, retire, switch_character
 from rules.features.creatures.corrections import damage, heal, set_condition, set_field
 from rules.features.creatures.foes import make_monster, remove_monster, reroll_monster
-from rules.features.creatures.sheets import show_sheet
+from rules.features.creatures.giving import give_character
+from rules.features.creatures.sheets import roll_menu, show_sheet
 from rules.features.fights.automatic import play_on
 from rules.features.fights.board import show_fight, turn_menu, turn_screen
 from rules.features.fights.maps import clear_map, place_token, set_map, show_map
@@ -142,6 +146,7 @@ SHARED_RULES: dict[type[Action], Rule[Any]] = dict(
         handles(AskForRoll, ask_for_roll),
         handles(AskUndo, ask_undo),
         handles(Away, set_away),
+        handles(BringCharacters, bring_characters),
         handles(ChangeSetting, change_setting),
         handles(ClearMap, clear_map),
         handles(Damage, damage),
@@ -154,6 +159,7 @@ SHARED_RULES: dict[type[Action], Rule[Any]] = dict(
         handles(FixAttack, fix_attack),
         handles(Forget, forget),
         handles(Give, give),
+        handles(GiveCharacter, give_character),
         handles(Heal, heal),
         handles(ImportCharacter, import_character),
         handles(ImportItems, import_items),
@@ -201,6 +207,7 @@ SHARED_VIEWS: dict[type[Action], View[Any]] = dict(
         handles(ListEncounters, list_encounters),
         handles(ListItems, list_items),
         handles(ShowBestiary, show_bestiary),
+        handles(RollMenu, roll_menu),
         handles(SaveOdds, save_odds),
         handles(ShowAnswers, show_answers),
         handles(ShowFight, show_fight),

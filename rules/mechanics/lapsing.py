@@ -5,7 +5,7 @@ import re
 from rules.actions.belongings import Trade
 from rules.actions.campaign import Undo
 from rules.actions.combat import Defeat, Rest
-from rules.actions.creatures import ImportCharacter
+from rules.actions.creatures import GiveCharacter, ImportCharacter
 from rules.core.action import Action
 from rules.core.names import is_named
 from rules.core.wire import unpack
@@ -43,6 +43,8 @@ def _has_lapsed(table: Table, action: Action) -> bool:
         case Trade():
             sides = ((subject, action.item), (_creature(table, action.to), action.want))
             return not all(owner and is_named(item, owner.items, item_name) for owner, item in sides)
+        case GiveCharacter():
+            return subject is None or subject.owner != action.giver
         case Undo():
             return table.undo_marks.get(action.entry) is not None
         case ImportCharacter():

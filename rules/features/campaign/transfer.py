@@ -3,15 +3,15 @@
 import json
 import textwrap
 
-from rules.actions.creatures import ImportCharacter, ReviewCharacter
+from rules.actions.creatures import BringCharacters, ImportCharacter, ReviewCharacter, ShowSheet
 from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.core.text import clean_name, quoted
 from rules.engine.context import Context
 from rules.features.campaign.import_limits import check_creature
-from rules.features.creatures.characters import enrol, make_room
+from rules.features.creatures.characters import add_character, enrol, make_room
 from rules.mechanics.requests import ask, choice
-from rules.model.creature import Creature
+from rules.model.creature import Creature, names_of
 from rules.model.effect import describe_modifiers
 from rules.model.item_text import item_line
 from rules.model.page import Page
@@ -59,6 +59,21 @@ def import_character(context: Context, action: ImportCharacter) -> None:
             [choice("Approve", action), choice("Refuse")],
             for_gm=True,
         )
+
+
+def bring_characters(context: Context, action: BringCharacters) -> None:
+    arrivals = []
+    for original in action.characters:
+        assert original.owner is not None
+        make_room(context, original.name, original.owner)
+        character = portable(original, with_notes=True)
+        add_character(context, character, original.owner)
+        context.game.apply_consequences(context, character)
+        context.report.offer(character.name, ShowSheet(who=character.ref))
+        arrivals.append(character)
+    context.report.headline(f"From the open table: {names_of(arrivals)}", "good")
+    context.report.note("The originals stay there, with their history.")
+    context.report.action = action.but(characters=[])  # the new records hold them
 
 
 def review_character(context: Context, query: ReviewCharacter) -> Page:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 from rules.actions.creatures import EditCharacter, ListCharacters, Retire, ShowSheet, SwitchCharacter
 from rules.core import limits
 from rules.core.action import Offer
-from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.errors import FormNeeded, RuleError
+from rules.core.forms import PORTRAIT_UPLOAD, FormField
 from rules.core.names import exactly, fold
 from rules.core.text import listed, quoted
 from rules.engine.context import Context
@@ -16,6 +17,7 @@ from rules.mechanics.conditions import withdraw
 from rules.mechanics.spawning import RESERVED, displace
 from rules.model.creature import Creature, creature_name
 from rules.model.page import Page
+from rules.model.records import Member
 
 UPLOADED = "upload:"
 PORTRAIT = re.compile(rf"https://[\w-]+(\.[\w-]+)+(/[!-~]*)?|{UPLOADED}\w+", re.ASCII)
@@ -46,14 +48,19 @@ def only_fields(context: Context, fields: Iterable[str], allowed: Collection[str
         raise RuleError(f"{context.game.title} has no use for {listed(extra)} here. {hint}".strip())
 
 
-def enrol(context: Context, character: Creature, owner: int) -> None:
+def add_character(context: Context, character: Creature, owner: int) -> Member:
     character.owner, character.place = owner, context.caller.place
     context.mention(context.table.creatures.add(character))
     member = context.table.member(owner)
     member.active, member.rolled, member.away = character.id, member.rolled + 1, False
-    context.report.note(f"Character number {member.rolled} for this player.")
     if fight := context.table.fight_in(context.caller.place):
         context.pending.joining.append((character, fight))
+    return member
+
+
+def enrol(context: Context, character: Creature, owner: int) -> None:
+    member = add_character(context, character, owner)
+    context.report.note(f"Character number {member.rolled} for this player.")
     context.report.offer("Sheet", ShowSheet(who=character.ref), primary=True)
 
 
@@ -89,7 +96,8 @@ def edit_character(context: Context, action: EditCharacter) -> None:
         form_fields = [
             FormField("name", "Name", creature.name, required=True, length=limits.NAME),
             FormField("notes", "Notes", creature.notes, length=limits.NOTES),
-            FormField("portrait", "Portrait (an https address)", creature.portrait, length=limits.NOTES),
+            PORTRAIT_UPLOAD,
+            FormField("portrait", "Or a picture's https address", creature.portrait, length=limits.NOTES),
         ]
         raise FormNeeded(f"Edit {creature.name}", action.but(who=creature.ref), form_fields)
     if action.portrait and not PORTRAIT.fullmatch(action.portrait):

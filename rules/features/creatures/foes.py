@@ -7,12 +7,13 @@ from rules.actions.combat import Attack, Use
 from rules.actions.creatures import MakeMonster, RemoveMonster, RerollMonster
 from rules.actions.fights import StartFight
 from rules.core import limits
-from rules.core.errors import RuleError
+from rules.core.errors import FormNeeded, RuleError
+from rules.core.forms import FormField, checkboxes, menu
 from rules.core.names import is_named
 from rules.core.text import listed
 from rules.engine.context import Context
 from rules.features.creatures.characters import only_fields, take_out_of_play
-from rules.features.creatures.fields import write_full_fields
+from rules.features.creatures.fields import field_names, write_full_fields
 from rules.features.creatures.tactics import endure_offers
 from rules.mechanics.bestiary import foe_like, saved_foes
 from rules.mechanics.spawning import blank_monster, names_in_brief, room_for_foes, spawn
@@ -24,6 +25,11 @@ from rules.model.power import ITSELF
 
 def make_monster(context: Context, action: MakeMonster) -> None:
     game, table = context.game, context.table
+    if action.by_form and action.name is None:
+        raise FormNeeded("A new monster", action, _monster_form(context))
+    if action.by_form:
+        action = action.but(fields={name: text for name, text in action.fields.items() if text.strip()})
+        action = action.but(kind_given=action.kind == "ally")
     only_fields(context, action.fields, [each.name for each in game.fields])
     if action.count > room_for_foes(table):
         raise RuleError(f"A campaign holds {limits.FOES} foes and allies. Clear some away with /gm remove.")
@@ -41,6 +47,32 @@ def make_monster(context: Context, action: MakeMonster) -> None:
     if not from_bestiary:
         game.roll_monster(context, template, action.fields)
     _announce_arrival(context, spawn(context, [template] * action.count))
+
+
+def _monster_form(context: Context) -> list[FormField]:
+    has = field_names(context.game)
+    boxes = {
+        "Secret until it acts or is revealed": "secret=yes" if context.has_gm else "",
+        "Fights for the party": "kind=ally",
+        "Armoured (armour 1)": "armour=1",
+        "Armoured (base AC 14)": "ac=14",
+        "Skilled (+4 to hit)": "attack=4",
+        "Ranged (12 squares)": "range=12",
+        "Fast (9 squares)": "speed=9",
+        "Lethal, even to the fallen": "lethal=yes",
+        "Immune to fire": "immune=fire",
+        "Immune to poison": "immune=poison",
+    }
+    boxes = {
+        label: setting for label, setting in boxes.items() if setting.partition("=")[0] in (*has, "secret", "kind")
+    }
+    return [
+        FormField("name", "Name", context.table.campaign.foe, required=True, length=limits.NAME),
+        menu("count", "How many", map(str, range(1, limits.GROUP + 1)), "1"),
+        FormField("hp", "HP", hint="Leave empty to roll it, with a tactic", length=4),
+        menu("damage", "Damage", ("d4", "d6", "d8", "d10", "d12", "2d6", "2d8", "3d6"), "d6"),
+        checkboxes("It is", boxes),
+    ]
 
 
 def _announce_arrival(context: Context, group: Sequence[Creature]) -> None:

@@ -1,13 +1,17 @@
 """The parts of a sheet that every game shares."""
 
-from rules.actions.belongings import ListItems
-from rules.actions.creatures import EditCharacter, ShowSheet
+from rules.actions.belongings import Equip, ListItems
+from rules.actions.combat import Use
+from rules.actions.creatures import EditCharacter, RollMenu, ShowSheet
 from rules.actions.preparation import SaveFoe
+from rules.actions.rolls import Check, Luck, Save
 from rules.core.action import Offer
 from rules.core.text import counted, listed, when
 from rules.engine.context import Context
 from rules.engine.table import Table
+from rules.features.items.handling import equippable
 from rules.mechanics.conditions import effect_label
+from rules.mechanics.orders.moves import Moves
 from rules.model.conditions import describe_effect
 from rules.model.creature import Creature
 from rules.model.effect import Effect
@@ -26,11 +30,37 @@ def show_sheet(context: Context, query: ShowSheet) -> Page:
         page.lines += when(creature.tactic, f"Tactic: {creature.tactic}")
         page.sections = {"State": states(context, creature, detail=True), **page.sections, "Notes": [creature.notes]}
         if context.controls(creature) and not creature.gone:
+            page.offers[:0] = _everyday_offers(context, creature)
             page.offers += [Offer("Items", ListItems(who=creature.ref)), Offer("Edit", EditCharacter(who=creature.ref))]
     if creature.kind != "character" and context.runs_table and not (creature.gone or public):
         page.offers.append(Offer("Save", SaveFoe(who=creature.ref)))
     page.portrait, page.public = creature.portrait, public
     return page
+
+
+def _everyday_offers(context: Context, creature: Creature) -> list[Offer]:
+    """A button acts at once if there is only one item to choose, so it then names that item."""
+    offers = [Offer("Roll", RollMenu(who=creature.ref), "primary")]
+    if context.game.helpless(creature):
+        return offers
+    usable = Moves(context, creature, ahead=True).usable()
+    for verb, action, items in (("Use", Use(), usable), ("Equip", Equip(), equippable(creature))):
+        if items:
+            label = f"{verb} {items[0].name}" if len({item.name for item in items}) == 1 else verb
+            offers.append(Offer(label, action.but(who=creature.ref), "primary"))
+    return offers
+
+
+def roll_menu(context: Context, query: RollMenu) -> Page:
+    creature, game = context.subject(query.who), context.game
+    context.require_control(creature)
+    who = creature.ref
+    offers = [Offer(f"{stat.upper()} save", Save(who=who, stat=stat), "primary") for stat in game.stats]
+    if game.tells_checks_from_saves:
+        offers += [Offer(f"{stat.upper()} check", Check(who=who, stat=stat)) for stat in game.stats]
+    offers += when(Luck in game.rules, Offer("Luck", Luck(who=who)))
+    scores = " · ".join(f"{stat.upper()} {creature.score(stat)}" for stat in game.stats)
+    return Page(f"Roll for {creature.name}", [scores], offers=[*offers, Offer("Back", ShowSheet(who=who))], menu=True)
 
 
 def states(context: Context, creature: Creature, *, detail: bool = False) -> list[str]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from rules.actions.combat import Act
 from rules.actions.fights import ClearMap, PlaceToken, SetMap, ShowMap
 from rules.core import limits
-from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.errors import FormNeeded, RuleError
+from rules.core.forms import FormField
 from rules.engine.context import Context
 from rules.engine.table import Table
 from rules.features.fights.running import at_hand

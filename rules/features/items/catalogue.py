@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from rules.actions.belongings import AddItem, EditItem, ImportItems, ListItems
 from rules.core import limits
 from rules.core.action import Right
-from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.errors import FormNeeded, RuleError
 from rules.core.names import exactly, fold, is_named, ranked
 from rules.core.text import counted, listed, quoted
 from rules.engine.context import Context
 from rules.engine.seat import Seat
 from rules.engine.settings import foes_hidden
 from rules.features.items.fields import build_item
+from rules.features.items.forms import edit_item_form, new_item_form, numbers_form
 from rules.features.items.handling import keep_quiet_if_shut
 from rules.features.items.power_fields import require_useful_fields
 from rules.mechanics.bags import put, receive
@@ -53,16 +54,17 @@ def holder(context: Context, who: str | None) -> Creature | Store | None:
     return context.subject(who)
 
 
-def item_form(name: str = "", category: str = "") -> list[FormField]:
-    return [
-        FormField("name", "Name", name, required=True, length=limits.NAME),
-        FormField(
-            "category", "Category", category, "weapon, ammo, armour, drink, food, medicine, jewellery, illegal, other"
-        ),
-        FormField("details", "Details", hint="damage d8, type slashing, attack +2, durability 10, price 15"),
-        FormField("effect", "Effect", hint="str +2, resist fire"),
-        FormField("text", "Description"),
-    ]
+def _ask_by_form(context: Context, action: AddItem) -> None:
+    """Raises the next form, if any is left. A form's every field comes back, even when it is empty."""
+    category = action.fields.get("category", "")
+    if action.name is None:
+        raise FormNeeded("New item", action.but(by_form=True), new_item_form(category))
+    if not action.by_form or action.fields.get("details") or is_named(action.name, catalogue(context), item_name):
+        return
+    numbers = numbers_form(context.game, category)
+    if numbers and numbers[0].name not in action.fields:
+        build_item(context.game.stats, Item(name=action.name), action.fields)  # a bad price is refused on its own form
+        raise FormNeeded(f"Numbers for {action.name}", action, numbers)
 
 
 def _group_named(context: Context, who: str | None) -> list[Creature]:
@@ -77,8 +79,8 @@ def _group_named(context: Context, who: str | None) -> list[Creature]:
 
 
 def add_item(context: Context, action: AddItem) -> None:
-    if action.name is None:
-        raise FormNeeded("New item", action, item_form())
+    _ask_by_form(context, action)
+    assert action.name is not None
     if group := _group_named(context, action.who):
         for creature in group:
             add_item(context, action.but(who=creature.ref))
@@ -134,7 +136,7 @@ def edit_item(context: Context, action: EditItem) -> None:
     if item.category not in TALENTS:
         context.require(Right.TABLE)  # players describe their own feats and abilities, but not their gear
     if not (action.fields or action.remove):
-        raise FormNeeded(f"Edit {item.name}", action, item_form(item.name, item.category))
+        raise FormNeeded(f"Edit {item.name}", action, edit_item_form(item))
     edited = build_item(context.game.stats, item, action.fields)
     require_useful_fields(context.game, edited, item)
     if edited.category != item.category:

@@ -9,6 +9,7 @@ from rules.core.errors import Question, RuleError
 from rules.core.names import fold, is_named, pick
 from rules.core.text import listed
 from rules.engine.context import Context
+from rules.engine.seat import PARTY
 from rules.mechanics.bags import bag, choose_item, owned, part_with, put, receive, slots_of, spare
 from rules.mechanics.reach import require_touch
 from rules.mechanics.requests import ask, choice
@@ -29,6 +30,9 @@ def _amount(action: Handling, item: Item, *, whole_stack: bool = False) -> int:
 
 def give(context: Context, action: Give) -> None:
     actor = context.able_actor()
+    if fold(action.to) == PARTY:
+        _split(context, actor, action)
+        return
     item, receiver = spare(actor, action.item), aim(context, actor, action.to)
     if actor.turn:
         require_touch(context, actor, receiver)
@@ -36,6 +40,27 @@ def give(context: Context, action: Give) -> None:
     gift = take_from(actor.items, item, _amount(action, item))
     receive(context, receiver, gift)
     context.report.headline(f"{actor.name} gives {receiver.name} {gift.label()}")
+
+
+def _split(context: Context, actor: Creature, action: Give) -> None:
+    """Equal shares for the whole party. The giver keeps their own, and whatever does not divide."""
+    item, party = spare(actor, action.item), context.find_all(PARTY)
+    others = [character for character in party if character is not actor]
+    if not others:
+        raise RuleError(f"There is nobody for {actor.name} to share with.")
+    whole = portion(item, _amount(action, item, whole_stack=True))
+    share, left_over = divmod(whole.quantity, len(party))
+    if not share:
+        raise RuleError(f"{whole.label()} will not go round {len(party)} characters.")
+    for other in others if actor.turn else ():
+        require_touch(context, actor, other)
+    spend(context, actor, "bonus")
+    given = part_with(context, actor, item, share * len(others))
+    for other in others:
+        receive(context, other, portion(given, share))
+    context.report.headline(f"{actor.name} splits {whole.label()}: {share:,} each")
+    if left_over:
+        context.report.note(f"{actor.name} keeps the odd {left_over:,}.")
 
 
 def drop(context: Context, action: Drop) -> None:
@@ -163,7 +188,7 @@ def equip(context: Context, action: Equip) -> None:
         if not any(map(_slot, named)):
             raise RuleError(f"{named[0].name} is not something to wear or wield. Try /use.")
         item = ask_which(action.item, [item for item in wearable if item in named], "There is no {} to equip.")
-    elif stowed := [item for item in wearable if not item.equipped]:
+    elif stowed := equippable(actor):
         item = choose_item(context, "Equip what?", stowed, actor.items, item_name)
     else:
         raise RuleError(f"{actor.name} has nothing else to equip.")
@@ -176,6 +201,10 @@ def equip(context: Context, action: Equip) -> None:
     else:
         context.report.headline(f"{actor.name} equips {equip_item(context, actor, item).name}")
         context.report.note(item_line(item.model_copy(update={"quantity": 1})), actor)
+
+
+def equippable(creature: Creature) -> list[Item]:
+    return [item for item in creature.items if _slot(item) and not item.equipped]
 
 
 def _slot(item: Item) -> str:

@@ -3,7 +3,8 @@
 from rules.actions.rolls import Say
 from rules.core import limits
 from rules.core.action import Offer
-from rules.core.errors import FormField, FormNeeded, RuleError
+from rules.core.errors import FormNeeded, RuleError
+from rules.core.forms import FormField
 from rules.core.markup import SPOILER, in_spoiler
 from rules.core.names import exactly
 from rules.core.text import clean_name, clean_text

@@ -8,8 +8,9 @@ from rules.actions.creatures import CreateCharacter, EditSheet, LevelMenu
 from rules.core import limits
 from rules.core.action import Offer
 from rules.core.data_files import read_data
-from rules.core.errors import FormField, FormNeeded, RuleError
-from rules.core.names import exactly, pick
+from rules.core.errors import FormNeeded, RuleError
+from rules.core.forms import PORTRAIT_UPLOAD, FormChoice, FormField
+from rules.core.names import exactly, fold, pick
 from rules.core.text import clean_name, signed, split_list, when
 from rules.engine.context import Context
 from rules.engine.ruleset import CharacterOption
@@ -69,6 +70,17 @@ _NUMBERS = ("hp", "ac", "speed")
 _SHEET_ROWS = (("str", "dex", "con"), ("int", "wis", "cha"))
 _STARTING_ABILITIES = 3
 _STARTING_AMMO = 20
+
+# Suggestions for the form, in the order of STATS. Each but the first has the same six numbers.
+_BUILDS = {
+    "Ordinary": (10, 10, 10, 10, 10, 10),
+    "Strong": (15, 12, 14, 8, 10, 13),
+    "Quick": (10, 15, 13, 12, 14, 8),
+    "Tough": (14, 12, 15, 8, 13, 10),
+    "Clever": (8, 14, 13, 15, 12, 10),
+    "Wise": (12, 8, 14, 10, 15, 13),
+    "Charming": (8, 14, 12, 13, 10, 15),
+}
 _WEAPON = re.compile(
     r"(?P<name>.*?)[ ,:]*(?P<before>[+-][0-9]+)?[ ,]*\b(?P<damage>[0-9]*d[0-9]+(?:[+-]\w+)*)"
     r"[ ,]*(?P<type>[^\W\d]+)?[ ,]*(?P<after>[+-][0-9]+)?",
@@ -76,33 +88,64 @@ _WEAPON = re.compile(
 )
 
 
-def _blank_sheet(name: str) -> Creature:
-    return Creature(name=name, kind="character", scores=dict.fromkeys(STATS, 10), hp=20, base_hp=20)
+def _labelled(numbers: Mapping[str, int]) -> str:
+    return ", ".join(f"{name.upper()} {number}" for name, number in numbers.items())
 
 
 def _sheet_form(creature: Creature) -> list[FormField]:
     abilities = ", ".join(item.name for item in creature.items if item.category == "ability")
+    scores = _labelled({stat: creature.scores[stat] for stat in STATS})
+    numbers = _labelled({"hp": creature.base_hp, "ac": creature.ac, "speed": creature.speed})
     return [
-        FormField(
-            "scores", " ".join(STATS).upper(), " ".join(str(creature.scores[stat]) for stat in STATS), required=True
-        ),
-        FormField(
-            "numbers", "HP, base AC and speed", f"{creature.base_hp} {creature.ac} {creature.speed}", required=True
-        ),
-        FormField("abilities", "Three abilities, with commas between", abilities, "Second wind, Cleave, Fire bolt"),
+        FormField("scores", "Scores", scores, required=True, length=limits.NOTES),
+        FormField("numbers", "HP, base AC and speed", numbers, required=True),
+        FormField("abilities", "Three abilities, with commas between", abilities, "Names of your own are fine"),
     ]
+
+
+def _creation_form(context: Context) -> list[FormField]:
+    # The answer is read as a list, in which quotation marks keep a name whole.
+    abilities = [
+        FormChoice(item.name, f'"{item.name}"' if len(split_list(item.name)) > 1 else item.name, _facts(item))
+        for item in known_abilities(context)
+    ]
+
+    builds = [
+        FormChoice(name, " ".join(map(str, scores)), _labelled(dict(zip(STATS, scores, strict=True))))
+        for name, scores in _BUILDS.items()
+    ]
+    weapons = [
+        FormChoice(item.name, item.name, _facts(item)) for item in catalogue(context) if item.category == "weapon"
+    ]
+    return [
+        FormField("name", "Name", required=True, length=limits.NAME),
+        FormField("scores", "Build", builds[0].value, "You can change any number afterwards", True, choices=builds),
+        FormField("weapon", "Weapon", "Shortsword", choices=weapons),
+        FormField("abilities", "Up to three abilities", choices=abilities, most=_STARTING_ABILITIES),
+        PORTRAIT_UPLOAD,
+    ]
+
+
+def _facts(item: Item) -> str:
+    return item_line(item).removeprefix(item.name).strip(" ()")
+
+
+def _read_numbers(text: str, names: Collection[str]) -> dict[str, str]:
+    """Each after its name, in any order, or else all in the usual order."""
+    named = dict(re.findall(r"([a-z]+)\W*?(-?[0-9]+)", fold(text)))
+    if set(named) == set(names):
+        return named
+    numbers = re.findall(r"-?[0-9]+", text)
+    if len(numbers) != len(names):
+        raise RuleError(f"Give {len(names)} numbers, in the order {' '.join(names).upper()}; I found {len(numbers)}.")
+    return dict(zip(names, numbers, strict=True))
 
 
 def _write_sheet(context: Context, character: Creature, fields: Mapping[str, str]) -> None:
     values = dict(fields)
     for packed, names in (("scores", STATS), ("numbers", _NUMBERS)):
         if packed in values:
-            numbers = re.findall(r"-?[0-9]+", values[packed])
-            if len(numbers) != len(names):
-                raise RuleError(
-                    f"Give {len(names)} numbers, in the order {' '.join(names).upper()}; I found {len(numbers)}."
-                )
-            values.update(zip(names, numbers, strict=True))
+            values |= _read_numbers(values[packed], names)
     for name in (*STATS, *_NUMBERS):
         if name in values:
             find_field(context.game, "max_hp" if name == "hp" else name).write(character, values[name])
@@ -145,13 +188,10 @@ def _starter_weapon(context: Context, text: str) -> list[Item]:
 def create_character(context: Context, action: CreateCharacter) -> None:
     only_fields(context, action.fields, (*STATS, *_NUMBERS, "scores", "numbers", "weapon", "abilities"))
     if action.name is None:
-        name, weapon = (
-            FormField("name", "Name", required=True, length=limits.NAME),
-            FormField("weapon", "Weapon: a name, or like Rapier +2 d8", "Shortsword"),
-        )
-        raise FormNeeded("A new character", action, [name, *_sheet_form(_blank_sheet("")), weapon])
+        raise FormNeeded("A new character", action, _creation_form(context))
     make_room(context, action.name, context.caller.user)
-    character = _blank_sheet(action.name)
+    character = Creature(name=action.name, kind="character", scores=dict.fromkeys(STATS, 10), hp=20, base_hp=20)
+    character.portrait = action.portrait
     _write_sheet(context, character, action.fields)
     character.items += _starter_weapon(context, action.fields.get("weapon") or "Shortsword")
     context.report.headline(f"{character.name} joins", "good")

@@ -4,7 +4,8 @@ from rules.actions.creatures import EditSheet, GrantLevel, GrantXp, LevelMenu, S
 from rules.core import limits
 from rules.core.action import Offer, Picker
 from rules.core.data_files import read_data
-from rules.core.errors import FormField, FormNeeded, Question, RuleError
+from rules.core.errors import FormNeeded, Question, RuleError
+from rules.core.forms import FormField
 from rules.core.names import is_named, pick
 from rules.core.text import counted, listed, signed
 from rules.engine.context import Context

@@ -6,7 +6,8 @@ from typing import NoReturn
 from rules.actions.combat import Move
 from rules.core import limits
 from rules.core.action import Offer
-from rules.core.errors import FormField, FormNeeded, Question, RuleError
+from rules.core.errors import FormNeeded, Question, RuleError
+from rules.core.forms import FormField
 from rules.core.text import counted, when, whole_number
 from rules.engine.context import Context
 from rules.features.fights.maps import require_mobile

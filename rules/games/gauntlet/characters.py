@@ -6,7 +6,8 @@ from rules.actions.creatures import CreateCharacter, MakeMonster
 from rules.core import limits
 from rules.core.action import Offer
 from rules.core.data_files import read_data
-from rules.core.errors import FormField, FormNeeded, Question
+from rules.core.errors import FormNeeded, Question
+from rules.core.forms import PORTRAIT_UPLOAD, FormChoice, FormField
 from rules.core.names import fold, pick
 from rules.core.text import when
 from rules.engine.context import Context
@@ -40,10 +41,20 @@ _ALL_ITEMS = [*_KITS["potions"], *(text for kin in KIN for kit in _KITS[kin] for
 CATALOGUE = [item_from_text(STATS, text) for text in dict.fromkeys(_ALL_ITEMS)]
 
 
+def _kin_choice(kin: str) -> FormChoice:
+    hit_points = [kit["hp"] for kit in _KITS[kin]]
+    return FormChoice(kin.capitalize(), kin, f"Starts with {min(hit_points)} to {max(hit_points)} HP")
+
+
+_KIN_CHOICES = [_kin_choice(kin) for kin in KIN]
+
+
 def create_character(context: Context, action: CreateCharacter) -> None:
     only_fields(context, action.fields, ["kin"], "The dice decide: give only a name and a kin.")
     if action.name is None:
-        raise FormNeeded("A new character", action, [FormField("name", "Name", required=True, length=limits.NAME)])
+        name = FormField("name", "Name", required=True, length=limits.NAME)
+        kin_menu = FormField("kin", "Kin", action.fields.get("kin", ""), "The dice do the rest", choices=_KIN_CHOICES)
+        raise FormNeeded("A new character", action, [name, kin_menu, PORTRAIT_UPLOAD])
     make_room(context, action.name, context.caller.user)
     if not action.fields.get("kin"):
         offers = [Offer(kin.capitalize(), action.but(fields={"kin": kin}), "primary") for kin in KIN]
@@ -60,6 +71,7 @@ def create_character(context: Context, action: CreateCharacter) -> None:
     character = Creature(
         name=action.name, kind="character", kin=kin, scores=scores, hp=kit["hp"], base_hp=kit["hp"], items=items
     )
+    character.portrait = action.portrait
     context.report.headline(f"{character.name} the {kin} joins, with {character.hp} HP", "good")
     for item in items:
         context.report.note(f"• {item_line(item)}")
