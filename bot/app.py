@@ -10,6 +10,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs import COGS
+from bot.features.chat import count_message
 from bot.features.handlers import HANDLERS
 from bot.features.reminders import tick
 from bot.pipeline.errors import reporting_errors
@@ -92,6 +93,9 @@ class Alarum(Client):
 
     async def on_interaction(self, interaction: Interaction) -> None:
         await route_control(interaction)
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        await count_message(self, message)
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))

@@ -20,23 +20,14 @@ from rules.engine.table import Table
 from rules.features.fights.automatic import has_automatic_turn
 from rules.features.fights.board import board
 from rules.features.fights.waiting import fight_awaits
+from rules.features.story.attendance import follow_scenes
 from rules.games import GAMES
 from rules.mechanics.aftermath import settle
 from rules.mechanics.inline_rolls import check_inline, roll_inline
 from rules.mechanics.tokens import map_picture
 from rules.model.journal import Entry
-from rules.model.page import MapPicture, Page, Picture
+from rules.model.page import MapPicture, Notice, Page, Picture
 from rules.model.records import Fight
-
-
-@dataclass
-class Notice:
-    """A page for a particular channel, and the people it is meant to reach."""
-
-    place: int
-    page: Page
-    pings: list[int]
-    parent: int | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +67,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
     settle(context)
     done = report.action or action
     _offer_end_of_turn(context, done)
+    notices = follow_scenes(context)
     changes = table.changes()
     entry = Entry(
         number=table.number,
@@ -98,10 +90,11 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
     tells_secrets = "private" in shown or (veiled and ("numbers" in shown or _mentions_foe(context)))
     return Played(
         entry=entry,
-        rows=[(change.kind, row) for change, row in changes],
+        rows=[(change.kind, row) for change, row in changes] + table.unjournalled_rows(),
         offers=report.offers,
         pings=report.pings,
-        boards=[_handover(context, fight) for fight in context.pending.handovers if table.fights.get(fight.id)],
+        boards=[_handover(context, fight) for fight in context.pending.handovers if table.fights.get(fight.id)]
+        + notices,
         picture=_with_area(context, report.picture),
         next_page=_next_page(context),
         sequels=[] if isinstance(action, Undo | FixAttack | PlayOn) else _sequels(context),

@@ -107,9 +107,9 @@ def _options(packed: str) -> dict[str, Any]:
 
 
 def _repeats(entry: Entry, action: dict[str, Any]) -> set[int]:
-    """The entries that this one undoes, answers or names, and so may quote."""
+    """The entries that this one undoes, answers, rewrites or names, and so may quote."""
     undone = {change.id for change in entry.changes if change.kind == "strike"}
-    answered = {change.was for change in entry.changes if change.kind == "request"}
+    answered = {change.was for change in entry.changes if change.kind in ("request", "note")}
     return undone | answered | {action.get("entry") or 0}
 
 
@@ -139,7 +139,7 @@ def erase_records(db: sqlite3.Connection, erasure: Erasure, sealed_entry: int) -
         "SELECT kind, id FROM records WHERE campaign = ? AND data NOT NULL AND kind != 'strike'", (campaign,)
     ):
         _scrub_record(table.repositories[kind], record_id, traces)
-    source.save((change.kind, row) for change, row in table.changes())
+    source.save([(change.kind, row) for change, row in table.changes()] + table.unjournalled_rows())
     db.execute("DELETE FROM records WHERE campaign = ? AND id = ? AND data IS NULL", (campaign, traces.user))
     db.execute("DELETE FROM portraits WHERE campaign = ? AND user = ?", (campaign, traces.user))
     for digest, action in db.execute("SELECT digest, action FROM buttons WHERE campaign = ?", (campaign,)).fetchall():
@@ -150,6 +150,8 @@ def erase_records(db: sqlite3.Connection, erasure: Erasure, sealed_entry: int) -
 def _remove_what_is_theirs(table: Table, traces: Traces) -> None:
     if member := table.members.get(traces.user):
         table.members.remove(member)
+    if bookmark := table.bookmarks.get(traces.user):
+        table.bookmarks.remove(bookmark)
     for creature in filter(None, map(table.creatures.get, traces.creatures)):
         table.creatures.remove(creature)
     parties = {party.id: party for party in table.parties if party.creature in traces.creatures}

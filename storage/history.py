@@ -86,6 +86,25 @@ def last_entry_by(db: sqlite3.Connection, campaign: int, user: int) -> int:
     return found[0] if found else 0
 
 
+def time_of(db: sqlite3.Connection, campaign: int, number: int) -> int | None:
+    found = db.execute("SELECT at FROM journal WHERE campaign = ? AND number = ?", (campaign, number)).fetchone()
+    return found[0] if found else None
+
+
+def undone_by_others(db: sqlite3.Connection, reader: Reader, after: int, limit: int) -> list[tuple[Entry, Entry]]:
+    """The reader's entries that someone else has undone since `after`, each with the undo, newest first."""
+    found = db.execute(
+        """SELECT own.entry, undo.entry FROM records mark
+           JOIN journal own ON own.campaign = mark.campaign AND own.number = mark.id
+           JOIN journal undo ON undo.campaign = mark.campaign AND undo.number = json_extract(mark.data, '$.by')
+           WHERE mark.campaign = :campaign AND mark.kind = 'strike' AND mark.version > :after
+               AND own.user = :user AND undo.user != :user AND json_extract(own.entry, '$.cause') IS NULL
+           ORDER BY undo.number DESC LIMIT :limit""",
+        _bindings(reader) | {"after": after, "limit": limit},
+    )
+    return [(Entry.model_validate_json(own), Entry.model_validate_json(undo)) for own, undo in found]
+
+
 def d20_faces(db: sqlite3.Connection, reader: Reader, member: int | None) -> dict[int, int]:
     found = db.execute(
         f"SELECT face.value, count(*) FROM journal, json_each(entry, '$.d20s') AS face "

@@ -13,17 +13,17 @@ from rules.core.errors import RuleError
 from rules.dice import Dice
 from rules.engine.seat import Caller
 from rules.engine.table import Table
-from rules.features.fights.waiting import timed_action
 from rules.games import OPEN_TABLE
 from rules.model.journal import Entry
 from rules.model.page import MapPicture
 from rules.referee import Played, resolve
+from rules.waiting import timed_action
 from storage.campaigns import NO_CAMPAIGN, Where, address_of, create_campaign, find_campaign, load_table
 from storage.reminders import Due, sync_reminders
 from storage.source import StoredSource
 
 log = logging.getLogger(__name__)
-_KINDS_WITH_WAITS = ("fight", "request", "campaign", "member")
+_KINDS_WITH_WAITS = ("fight", "request", "campaign", "member", "scene", "attendance")
 _MOST_SEQUELS = 2 * limits.FIGHTS
 
 

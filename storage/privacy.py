@@ -9,6 +9,7 @@ from rules.features.campaign.transfer import portable
 from rules.model.creature import Creature
 from rules.model.journal import Entry
 from rules.model.sight import Sight, as_seen
+from rules.model.story import Note
 from storage.archives import VERSION
 from storage.campaigns import address_of, load_table
 from storage.history import last_entry_by
@@ -27,17 +28,24 @@ def campaigns_with(db: sqlite3.Connection, guild: int, user: int) -> list[int]:
 
     def took_part(campaign: int) -> bool:
         table = load_table(db, campaign)
-        return bool(table.members.get(user) or user in table.campaign.gms or last_entry_by(db, campaign, user))
+        seen = table.members.get(user) or table.bookmarks.get(user) or user in table.campaign.gms
+        return bool(seen or last_entry_by(db, campaign, user))
 
     found = db.execute("SELECT id FROM campaigns WHERE guild > 0 AND ? IN (guild, 0)", (guild,)).fetchall()
     return [campaign for [campaign] in found if took_part(campaign)]
+
+
+def _own_words(note: Note, user: int) -> dict[str, str]:
+    text, secret = note.text if note.author == user else "", note.secret if note.secret_author == user else ""
+    return {"name": note.name, "kind": note.kind, "text": text, "secret": secret}
 
 
 def export_member(db: sqlite3.Connection, guild: int, user: int) -> bytes:
     """What they made and did, without what the GM keeps hidden from them."""
     campaigns = []
     for campaign in campaigns_with(db, guild, user):
-        settings = load_table(db, campaign).campaign
+        table = load_table(db, campaign)
+        settings, bookmark = table.campaign, table.bookmarks.get(user)
         is_gm, entries = user in settings.gms, []
         for at, stored in db.execute(
             "SELECT at, entry FROM journal WHERE campaign = ? AND user = ? ORDER BY number", (campaign, user)
@@ -55,6 +63,9 @@ def export_member(db: sqlite3.Connection, guild: int, user: int) -> bytes:
                     json.loads(portable(each, with_notes=is_gm).stored()) for each in characters_of(db, campaign, user)
                 ],
                 "entries": entries,
+                "notes": [_own_words(note, user) for note in table.notes if user in (note.author, note.secret_author)],
+                "caught_up_to": bookmark.read_to if bookmark else None,
+                "last_answered": [each.answered[user] for each in table.attendance if user in each.answered],
                 "portraits": {digest: base64.b64encode(image).decode() for digest, image in images},
             }
         )

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 
 from rules.engine.settings import nudge_seconds
 from rules.engine.table import Table
-from rules.features.fights.waiting import absences, reminder_page, waits
-from rules.referee import Notice
+from rules.model.page import Notice
+from rules.waiting import absences, chased, reminder_notice
 from storage.campaigns import Where, address_of, find_campaign, load_table
 
 _AT_A_TIME = 20
@@ -32,7 +32,7 @@ class Reminder:
 def sync_reminders(db: sqlite3.Connection, campaign: int, table: Table, now: int) -> int | None:
     """Keep one reminder for each wait, and say when the first is due."""
     returns = {key: member.away_until for key, member in absences(table).items()}
-    keys, delay = [*returns, *(wait.key for wait in waits(table))], nudge_seconds(table.campaign)
+    keys, delay = [*returns, *chased(table)], nudge_seconds(table.campaign)
     db.execute(
         "DELETE FROM reminders WHERE campaign = ? AND key NOT IN (SELECT value FROM json_each(?))",
         (campaign, json.dumps(keys)),
@@ -69,14 +69,13 @@ def due_reminders(db: sqlite3.Connection, now: int) -> list[Due]:
 
 def compose_reminder(db: sqlite3.Connection, due: Due) -> Reminder | None:
     """None if there is nothing to say any more."""
-    chased = reminder_page(load_table(db, due.campaign), due.key, again=bool(due.sent))
-    if chased is None:
+    notice = reminder_notice(load_table(db, due.campaign), due.key, again=bool(due.sent))
+    if notice is None:
         return None
-    subject, page, pings = chased
     guild, home = address_of(db, due.campaign)
-    if subject.place > 0 and find_campaign(db, Where(guild, subject.place, subject.parent)) != due.campaign:
+    if notice.place > 0 and find_campaign(db, Where(guild, notice.place, notice.parent)) != due.campaign:
         return None  # the channel has since been given another campaign
-    return Reminder(guild, home, Notice(subject.place, page, pings, subject.parent))
+    return Reminder(guild, home, notice)
 
 
 def mark_sent(db: sqlite3.Connection, due: Due, now: int) -> None:

@@ -14,6 +14,7 @@ from simcord.backend import serializers
 from bot.app import create_bot
 from bot.settings import Settings
 from tests.dice import ScriptedDice
+from tests.tabletop import UNSEEN
 
 BOT_UPLOAD_LIMIT = 10 * 2**20
 
@@ -148,6 +149,13 @@ class Person:
         channel = self.server.channel_by_id(message.channel.id)
         return await self._step(self.actor.context_menu(channel, name, message), ())
 
+    async def chat(self, text, where=None):
+        """Write an ordinary message, and give what the bot posted after it."""
+        env, before = self.server.env, len(self.server.env.http_requests)
+        message = await self.actor.send(where or self.server.channel, text)
+        await env.settle()
+        return Seen([m for m in self.server.history(self) if m.id > message.id], None, env.http_requests[before:])
+
     async def suggestions(self, command, option, typed="", /, where=None, **filled):
         choices = await self.actor.autocomplete(where or self.server.channel, command, option, typed, **filled)
         return {choice["value"]: choice["name"] for choice in choices}
@@ -219,7 +227,9 @@ class Server:
     def state(self):
         """Every stored record that play can see, for showing that nothing changed or all came back."""
         with closing(sqlite3.connect(self.settings.database)) as db:
-            found = db.execute("SELECT campaign, kind, id, data FROM records WHERE data NOT NULL AND kind != 'strike'")
+            found = db.execute(
+                "SELECT campaign, kind, id, data FROM records WHERE data NOT NULL AND kind NOT IN (?, ?, ?)", UNSEEN
+            )
             return {(campaign, kind, id_): json.loads(data) for campaign, kind, id_, data in found}
 
     def record(self, name, campaign=None):

@@ -10,6 +10,7 @@ from rules.actions.fights import SetMap
 from rules.core.errors import RuleError
 from rules.core.names import exactly
 from rules.engine.seat import Caller
+from rules.engine.table import UNJOURNALLED
 from rules.engine.what_if import WhatIf
 from rules.features.items.fields import item_from_text
 from rules.games import GAMES
@@ -25,6 +26,9 @@ from tests.dice import ScriptedDice
 
 GM, ANN, BOB = 1, 2, 3
 WHERE = Where(guild=1, channel=10)
+
+
+UNSEEN = ("strike", *UNJOURNALLED)
 
 
 class Result:
@@ -200,5 +204,7 @@ class Tabletop:
         return WhatIf(self.table.source, self.game, Caller(GM, WHERE.channel), action, judge, monotonic).chances()
 
     def state(self):
-        found = self.db.execute("SELECT kind, id, data FROM records WHERE data NOT NULL AND kind != 'strike'")
+        found = self.db.execute(
+            "SELECT kind, id, data FROM records WHERE data NOT NULL AND kind NOT IN (?, ?, ?)", UNSEEN
+        )
         return {(kind, record_id): json.loads(data) for kind, record_id, data in found}

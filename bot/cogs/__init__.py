@@ -14,9 +14,10 @@ from bot.cogs.relations import Relations
 from bot.cogs.rolls import Macros, Rolls
 from bot.cogs.shops import Shops
 from bot.cogs.speech import Speaking
+from bot.cogs.story import Notes, Scenes
 from bot.cogs.table import AtTheTable
 
 COGS: list[type[Cog]] = [
     Acting, AtTheTable, Bestiary, Campaigns, Characters, Encounters, Fights, GameMaster, Items, LookUp, Macros, Maps,
-    OddsOf, Privacy, Relations, Rolls, Shops, Speaking,
+    Notes, OddsOf, Privacy, Relations, Rolls, Scenes, Shops, Speaking,
 ]  # fmt: skip

@@ -10,9 +10,9 @@ from bot.cogs.base import Cog, command
 from bot.cogs.options import BodyPart, MaybeAnyone, Mode, Notation, RuleTopic, Stat, Suggested, Target, Weapon, Who
 from bot.cogs.rolls import typed_roll
 from bot.features.help import show_help
-from bot.features.log import send_transcript, show_dice_fairness, show_recap
+from bot.features.log import send_transcript, show_dice_fairness
 from bot.pipeline.dispatch import dispatch
-from bot.runtime.actions import ShowEntry, ShowHelp, ShowLog
+from bot.runtime.actions import ShowEntry, ShowHelp, ShowLog, ShowRecap
 from bot.runtime.client import Interaction
 from rules.actions.campaign import ShowRule
 from rules.actions.preparation import Forecast
@@ -84,9 +84,9 @@ class LookUp(Cog):
         else:
             await dispatch(interaction, ShowLog(who=who) if entry is None else ShowEntry(entry=entry))
 
-    @command(description="What has happened since you last acted, and what is wanted of you.")
+    @command(description="What is wanted of you, and the story since you last caught up.")
     async def recap(self, interaction: Interaction) -> None:
-        await show_recap(interaction)
+        await dispatch(interaction, ShowRecap())
 
     @command(description="What to type first, and every command.", in_dms=True)
     async def help(self, interaction: Interaction) -> None:

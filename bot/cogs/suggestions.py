@@ -15,7 +15,9 @@ from rules.features.creatures.fields import field_names
 from rules.features.items.catalogue import CATALOGUE, catalogue
 from rules.features.preparation.bestiary import foe_line
 from rules.features.story.relations import GANG, PERSONAL, known_parties, party_name
+from rules.features.story.speech import bodiless_names
 from rules.mechanics.bestiary import known_foes, saved_foes
+from rules.mechanics.notes import known_notes
 from rules.mechanics.orders.moves import usable
 from rules.mechanics.tokens import squares_apart
 from rules.model.conditions import CONDITIONS
@@ -23,6 +25,7 @@ from rules.model.creature import Creature, stem_of
 from rules.model.item import Item
 from rules.model.item_refs import told_apart
 from rules.model.item_text import item_line
+from rules.model.records import Store
 
 Typed = Mapping[str, Any]  # the options filled in so far
 Suggestion = str | tuple[str, str]  # a value, or a label and its value
@@ -139,11 +142,16 @@ def stores(kind: str) -> Suggester:
     return lambda seat, typed: [s.name for s in seat.table.stores if s.kind == kind and (s.open or seat.runs_table)]
 
 
+def _in_reach(seat: Seat) -> list[Store]:
+    ground = seat.table.ground_of(seat.scene_here())
+    return [store for store in seat.table.stores if store.kind != "ground" or store is ground]
+
+
 def stock_of(*kinds: str) -> Suggester:
     def suggest(seat: Seat, typed: Typed) -> list[Suggestion]:
         named = typed.get("shop") or typed.get("chest")
         found = (
-            s for s in seat.table.stores if s.kind in kinds and s.open and (not named or fold(named) == fold(s.name))
+            s for s in _in_reach(seat) if s.kind in kinds and s.open and (not named or fold(named) == fold(s.name))
         )
         return _items(item for store in found for item in store.items)
 
@@ -165,7 +173,7 @@ def held_items(seat: Seat, typed: Typed) -> Iterable[Suggestion]:
     who = fold(typed.get("who") or "")
     if who == CATALOGUE:
         return catalogue_items(seat, typed)
-    piles = [s.items for s in seat.table.stores if fold(s.name) in (who, f"the {who}") and (s.open or seat.runs_table)]
+    piles = [s.items for s in _in_reach(seat) if fold(s.name) in (who, f"the {who}") and (s.open or seat.runs_table)]
     return _items(piles[0]) if piles else carried()(seat, typed)
 
 
@@ -207,8 +215,11 @@ def parties(seat: Seat, typed: Typed) -> list[Suggestion]:
 
 
 def speakers(seat: Seat, typed: Typed) -> list[Suggestion]:
-    names = [party.name for party in seat.table.parties if not party.creature and seat.runs_table]
-    return [*own_creatures(seat, typed), *names]
+    return [*own_creatures(seat, typed), *(bodiless_names(seat) if seat.runs_table else [])]
+
+
+def notes(seat: Seat, typed: Typed) -> list[Suggestion]:
+    return [(f"{note.name} · {note.kind}", note.name) for note in known_notes(seat)]
 
 
 def relation_levels(seat: Seat, typed: Typed) -> Iterable[Suggestion]:

@@ -26,9 +26,9 @@ from rules.core.action import Offer
 from rules.core.text import when
 from rules.features.creatures.characters import UPLOADED
 from rules.model.outcome import Outcome
-from rules.model.page import Page, Picture
+from rules.model.page import Notice, Page, Picture
 from rules.model.sight import Sight
-from rules.referee import Notice, Played
+from rules.referee import Played
 from storage.history import Posted, posts_of, save_posts
 from storage.ledger import Recorded
 from storage.portraits import load_portrait

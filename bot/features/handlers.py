@@ -11,6 +11,7 @@ from bot.features.forget import forget_me
 from bot.features.help import show_help
 from bot.features.log import show_entry, show_log
 from bot.features.open_table import bring_from_open_table
+from bot.features.recap import show_recap
 from bot.features.say import speak
 from bot.features.spreadsheets import review_sheet
 from bot.pipeline.dispatch import reopen_form, roll_anywhere
@@ -24,6 +25,7 @@ from bot.runtime.actions import (
     ShowEntry,
     ShowHelp,
     ShowLog,
+    ShowRecap,
 )
 from bot.runtime.client import Interaction
 from rules.actions.imports import ReviewSheet
@@ -54,5 +56,6 @@ HANDLERS = dict(
         _handles(ShowEntry, show_entry),
         _handles(ShowHelp, show_help),
         _handles(ShowLog, show_log),
+        _handles(ShowRecap, show_recap),
     ]
 )

@@ -1,4 +1,4 @@
-"""The journal as members read it: /log, /recap and the transcript."""
+"""The journal as members read it: /log and the transcript."""
 
 import re
 import sqlite3
@@ -29,20 +29,19 @@ from rules.core.errors import RuleError
 from rules.core.markup import CUSTOM_EMOJI
 from rules.core.text import when, within
 from rules.engine.seat import Seat
-from rules.features.fights.waiting import wanted_of
 from rules.features.rolls.fairness import fairness_page
 from rules.model.outcome import Outcome
 from rules.model.sight import Sight
-from storage.history import Logged, Reader, d20_faces, last_entry_by, read_entries
+from storage.history import Logged, Reader, d20_faces, read_entries
 
-_PAGE, _RECAP = 8, 12
-_PAGE_DETAIL, _RECAP_DETAIL = 260, 130
+_PAGE = 8
+_PAGE_DETAIL = 260
 
 
 _TIMESTAMP = re.compile(r"(?<!\\)<t:([0-9]{1,10}):f>(?: \(<t:\1:R>\))?")
 
 
-def _as_seen(logged: Logged, reader: Reader) -> tuple[Outcome, Sight]:
+def seen_by(logged: Logged, reader: Reader) -> tuple[Outcome, Sight]:
     entry = logged.entry
     insider = reader.is_gm or entry.user == reader.user
     theirs = any(creature in reader.characters for creature in entry.creatures)
@@ -51,15 +50,19 @@ def _as_seen(logged: Logged, reader: Reader) -> tuple[Outcome, Sight]:
     return outcome, Sight(veiled=reader.veiled, private=insider)
 
 
-def _summary(guild: int | None, logged: Logged, reader: Reader, detail: int) -> str:
-    (outcome, sight), entry = _as_seen(logged, reader), logged.entry
+def entry_heading(guild: int | None, logged: Logged, headline: str) -> str:
+    entry, headline = logged.entry, escape(clip(headline, 100))
     link = f"https://discord.com/channels/{guild}/{entry.place}/{logged.message}"
     number = f"[#{entry.number}]({link})" if logged.message else f"#{entry.number}"
-    headline = escape(clip(outcome.headline, 100))
-    first = f"{number} ~~{headline}~~ (undone)" if logged.undone else f"{number} **{headline}**"
+    return f"{number} {f'~~{headline}~~ (undone)' if logged.undone else f'**{headline}**'} {moment(logged.at)}"
+
+
+def _summary(guild: int | None, logged: Logged, reader: Reader) -> str:
+    outcome, sight = seen_by(logged, reader)
     lines = [speech_line(outcome)] if outcome.speech else []
     lines += outcome_lines(outcome, sight)
-    return "\n".join([f"{first} {moment(logged.at)}", *([fit(lines, detail)] if lines and not logged.undone else [])])
+    detail = [fit(lines, _PAGE_DETAIL)] if lines and not logged.undone else []
+    return "\n".join([entry_heading(guild, logged, outcome.headline), *detail])
 
 
 async def show_log(query: ShowLog, interaction: Interaction) -> None:
@@ -71,7 +74,7 @@ async def show_log(query: ShowLog, interaction: Interaction) -> None:
             read_entries(db, reader, creature=about.id if about else None, before=query.before, limit=_PAGE + 1)
         )
         shown = found[:_PAGE]
-        lines = [_summary(interaction.guild_id, each, reader, _PAGE_DETAIL) + "\n" for each in reversed(shown)]
+        lines = [_summary(interaction.guild_id, each, reader) + "\n" for each in reversed(shown)]
         offers = [Offer("Earlier", query.but(before=shown[-1].entry.number))] if len(found) > _PAGE else []
         offers += when(query.before, Offer("Latest", query.but(before=None)))
         title = f"Log: {escape((about or seat.table.campaign).name)}"
@@ -87,7 +90,7 @@ async def show_entry(query: ShowEntry, interaction: Interaction) -> None:
         logged = next(read_entries(db, reader, after=number - 1, before=number + 1), None)
         if logged is None:
             raise RuleError(f"There is no entry #{number} that you can see.")
-        outcome, sight = _as_seen(logged, reader)
+        outcome, sight = seen_by(logged, reader)
         if outcome is SECRET_ROLL:
             raise RuleError("That roll is secret: only its roller and the GM can see it.")
         embed = outcome_embed(outcome, replace(sight, working=True), f"#{number}{' · undone' if logged.undone else ''}")
@@ -98,24 +101,6 @@ async def show_entry(query: ShowEntry, interaction: Interaction) -> None:
         return Post([embed], offers, private=True, verbatim=outcome.speech is not None)
 
     await reply(interaction, await read_table(interaction, job))
-
-
-async def show_recap(interaction: Interaction) -> None:
-    reader = await reader_for(interaction)
-
-    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> Post:
-        found = list(read_entries(db, reader, after=last_entry_by(db, campaign, reader.user), limit=_RECAP + 1))
-        shown = found[:_RECAP]
-        lines = [_summary(interaction.guild_id, each, reader, _RECAP_DETAIL) for each in reversed(shown)]
-        wanted, offers = wanted_of(seat, reader.places)
-        if len(found) > _RECAP:
-            lines.insert(0, "There is more before these: tap Earlier.")
-            offers.append(Offer("Earlier", ShowLog(before=shown[-1].entry.number)))
-        todo = [escape(text) + (f" <#{place}>" if place > 0 else "") for text, place in wanted] or ["Nothing just now."]
-        embed = markup_embed("Since you last acted", lines or ["Nothing has happened."], {"Wanted of you": todo})
-        return Post([embed], offers, private=True)
-
-    await reply(interaction, await read_table(interaction, job, slow=True))
 
 
 async def send_transcript(interaction: Interaction, who: str | None) -> None:
@@ -140,7 +125,7 @@ def _transcript(
 
 
 def _markdown(logged: Logged, reader: Reader) -> str:
-    outcome, sight = _as_seen(logged, reader)
+    outcome, sight = seen_by(logged, reader)
     parts = [f"**#{logged.entry.number} {escape(outcome.headline)}**{' (undone)' if logged.undone else ''}"]
     if outcome.speech:  # its emphasis stays, but not its links or pictures
         parts.append(

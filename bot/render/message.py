@@ -11,7 +11,7 @@ from bot.render.text import clip, escape, notice_embed
 from rules.core import limits
 from rules.core.action import Offer
 from rules.model.outcome import Tone
-from rules.referee import Notice
+from rules.model.page import Notice
 
 MESSAGE_LENGTH = 2_000
 

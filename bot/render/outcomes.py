@@ -18,9 +18,13 @@ _LENGTH = 3_000  # leaves room in the message for a board
 _ONE_DIE = re.compile(r"d\w+ \(-?[0-9]+\)")
 
 
+def say_line(outcome: Outcome) -> str:
+    return _quotation(with_totals(outcome.say, outcome.say_rolls))
+
+
 def outcome_lines(outcome: Outcome, sight: Sight) -> list[str]:
     seen = as_seen(outcome, sight)
-    lines = [_quotation(with_totals(outcome.say, outcome.say_rolls))] if outcome.say else []
+    lines = [say_line(outcome)] if outcome.say else []
     lines += map(_roll_line, seen.say_rolls)
     for initiative, group in groupby(_not_in_headline(seen), key=_is_initiative):
         events = list(group)

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import discord
 
-from bot.render.text import COLOURS, clip, escape, fit, shortened_to_fit, split
+from bot.render.text import COLOURS, clip, escape, escape_spoken, fit, shortened_to_fit, split
+from rules.core.markup import spoilers
 from rules.model.page import Page
 
 PAGE_LENGTH = 5_600
@@ -15,6 +16,9 @@ _DESCRIPTION, _FIELD = 4_096, 1_024
 def page_embed(page: Page, length: int = PAGE_LENGTH) -> discord.Embed:
     sections = {escape(heading): [escape(line) for line in lines if line] for heading, lines in page.sections.items()}
     title, lines = escape(page.title), [escape(line) for line in page.lines]
+    if page.prose:
+        paragraphs = [page.prose] if spoilers(page.prose) else page.prose.splitlines()
+        lines[:0] = map(escape_spoken, paragraphs)
     if page.every_line:
         lines = shortened_to_fit(lines, min(length - len(clip(title, 256)), _DESCRIPTION))
     return markup_embed(title, lines, sections, length)

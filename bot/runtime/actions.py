@@ -12,6 +12,14 @@ class ShowLog(Query, wire="ShowLog"):
     before: int | None = None
 
 
+class ShowRecap(Query, wire="ShowRecap"):
+    """With no options it is the newest page, and the reader has caught up."""
+
+    since: int | None = None  # where they had left off
+    before: int | None = None
+    after: int | None = None
+
+
 class ShowEntry(Query, wire="ShowEntry"):
     entry: int
 

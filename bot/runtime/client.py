@@ -27,7 +27,7 @@ class Client(commands.AutoShardedBot):
             commands.when_mentioned,
             help_command=None,
             tree_cls=tree,
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, guild_messages=True),  # who wrote, but not what
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             shard_count=1,  # a simulator needs a number; `connect` asks Discord for the real one

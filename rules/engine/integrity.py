@@ -32,6 +32,13 @@ def problems(table: Table) -> Iterator[str]:
             yield "a fight would have nobody to wait for"
     if len({battle_map.place for battle_map in table.maps}) < len(table.maps):
         yield "a channel would have two maps"
+    if len({scene.place for scene in table.scenes}) < len(table.scenes):
+        yield "a channel would have two scenes"
+    cast = [creature for scene in table.scenes for creature in scene.who]
+    if len(set(cast)) < len(cast):
+        yield "someone would be in two scenes"
+    if any(store.scene and store.items and not table.scenes.get(store.scene) for store in table.stores):
+        yield "things would be left on the ground of a scene that is gone"
     placed = [token for battle_map in table.maps for token in battle_map.tokens]
     if len(set(placed)) < len(placed) or not set(placed) <= set(creatures):
         yield "a map would hold someone who is not there"

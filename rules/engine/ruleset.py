@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,6 +18,8 @@ from rules.model.records import Campaign
 
 if TYPE_CHECKING:
     from rules.engine.context import Context
+    from rules.engine.table import Table
+    from rules.engine.waits import Wait
 
 A = TypeVar("A", bound=Action)
 R = TypeVar("R")
@@ -98,6 +100,9 @@ class Ruleset:
     heal: Callable[[Context, Creature, int], None]
     apply_consequences: Callable[[Context, Creature], None]  # of numbers that were set directly
     combat: Combat
+
+    # A game's own ways to play
+    waits: Callable[[Table], Iterable[Wait]] = lambda table: ()
 
     def helpless(self, creature: Creature) -> str:
         """Why it cannot act, or nothing if it can."""

@@ -16,6 +16,7 @@ from rules.engine.table import Table
 from rules.model.creature import Creature, creature_name, stem_of
 from rules.model.item import Item
 from rules.model.records import BattleMap, Fight, Store
+from rules.model.story import Scene
 from rules.model.vocabulary import find_stat
 
 PARTY = "party"
@@ -123,9 +124,9 @@ class Seat:
 
     def _called(self, name: str) -> list[Creature]:
         if fold(name) == PARTY:
-            if not self.table.characters():
-                raise RuleError("There is no party yet. Make a character with /character create.")
-            return self.table.characters()
+            if not self.party():
+                raise RuleError("There is no party here yet. Make a character with /character create.")
+            return self.party()
         if not name.startswith("#"):
             if found := self.named(name):
                 return [self.in_play(self.mention(found))]
@@ -133,7 +134,9 @@ class Seat:
             fight = self.table.fight_in(self.caller.place)
             in_the_open = [creature for creature in group if not creature.secret] or group
             if group:
-                return [c for c in in_the_open if fight and c.id in fight.order] or in_the_open
+                scene = self.table.scene_in(self.caller.place)
+                nearby = [c for c in in_the_open if scene and self.table.scene_of(c) is scene]
+                return [c for c in in_the_open if fight and c.id in fight.order] or nearby or in_the_open
         return [self.find(name)]
 
     def mention(self, creature: Creature) -> Creature:
@@ -182,15 +185,25 @@ class Seat:
         adrift = (battle_map for battle_map in self.table.maps if battle_map.place < 0)
         return self.table.map_in(self.caller.place) or next(adrift, None)
 
-    def ground(self) -> Store:
-        return self._ground() or self.table.stores.add(Store(name="the ground", kind="ground"))
+    def scene_here(self, creature: Creature | None = None) -> Scene | None:
+        """The scene that this creature, or else a player's own character, is in. Failing that, this channel's."""
+        if not self.table.scenes:
+            return None
+        creature = creature or (None if self.is_gm else self.own_character())
+        return (self.table.scene_of(creature) if creature else None) or self.table.scene_in(self.caller.place)
+
+    def party(self) -> list[Creature]:
+        scene = self.table.scene_in(self.caller.place) or self.scene_here()
+        return self.table.characters_in(scene) if scene else self.table.characters()
+
+    def ground(self, under: Creature | None = None) -> Store:
+        scene = self.scene_here(under)
+        bare = Store(name="the ground", kind="ground", scene=scene.id if scene else None)
+        return self.table.ground_of(scene) or self.table.stores.add(bare)
 
     def lying_here(self) -> list[Item]:
-        ground = self._ground()
+        ground = self.table.ground_of(self.scene_here())
         return ground.items if ground else []
-
-    def _ground(self) -> Store | None:
-        return next((store for store in self.table.stores if store.kind == "ground"), None)
 
     def stamped_fight(self, stamp: int) -> Fight:
         for fight in self.table.fights:

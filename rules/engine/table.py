@@ -22,6 +22,9 @@ from rules.model.records import (
     Store,
     UndoMark,
 )
+from rules.model.story import Attendance, Bookmark, Note, Scene
+
+UNJOURNALLED = ("attendance", "bookmark")
 
 
 class Table:
@@ -41,6 +44,10 @@ class Table:
         self.maps = self._repository("map", BattleMap)
         self.saved_foes = self._repository("saved_foe", SavedFoe)
         self.encounters = self._repository("encounter", Encounter)
+        self.scenes = self._repository("scene", Scene)
+        self.notes = self._repository("note", Note)
+        self.attendance = self._repository("attendance", Attendance)
+        self.bookmarks = self._repository("bookmark", Bookmark)
         self.undo_marks = self._repository("strike", UndoMark)
         self.reveal_marks = self._repository("reveal", RevealMark)
 
@@ -55,7 +62,11 @@ class Table:
         return campaign
 
     def changes(self) -> list[tuple[Change, Row]]:
-        return [change for each in self.repositories.values() if each.touched for change in each.changes(self.number)]
+        touched = (each for each in self.repositories.values() if each.touched and each.kind not in UNJOURNALLED)
+        return [change for repository in touched for change in repository.changes(self.number)]
+
+    def unjournalled_rows(self) -> list[tuple[str, Row]]:
+        return [(kind, row) for kind in UNJOURNALLED for _, row in self.repositories[kind].changes(0)]
 
     def member(self, user: int) -> Member:
         return self.members.get(user) or self.members.add(Member(id=user))
@@ -78,7 +89,7 @@ class Table:
     def snapshot(self) -> Snapshot:
         """All that a fight touches, as it stands, for trying things out on."""
         kinds: list[Repository[Any]] = [self.campaigns, self.members, self.creatures, self.fights, self.maps]
-        kinds += [self.stores, self.catalogues]
+        kinds += [self.stores, self.catalogues, self.scenes]
         summons = any(item.summon for creature in self.creatures for item in creature.items)
         kinds += when(summons, self.saved_foes)
         return Snapshot((repository.kind, record) for repository in kinds for record in repository)
@@ -120,9 +131,34 @@ class Table:
         return len({creature.foe for creature in self.combatants(fight) if creature.status == "up"}) == 2
 
     def companions(self, creature: Creature) -> list[Creature]:
-        """Everyone on the party's side who is in the same fight, or like it in none."""
+        """Everyone on the party's side who is in the same fight or, like it in none, in the same scene."""
         fight = self.fight_of(creature)
-        return [other for other in self.creatures if not other.foe and self.fight_of(other) is fight]
+        side = [other for other in self.creatures if not other.foe and self.fight_of(other) is fight]
+        return side if fight else self.together_with(creature, side)
+
+    def scene_in(self, place: int) -> Scene | None:
+        return next((scene for scene in self.scenes if scene.place == place), None)
+
+    def scene_of(self, creature: Creature) -> Scene | None:
+        """A character is only where it has been put. Anything else is also where it fights, or else was made."""
+        listing = next((scene for scene in self.scenes if creature.id in scene.who), None)
+        if listing or creature.kind == "character":
+            return listing
+        return self.scene_in((self.fight_of(creature) or creature).place)
+
+    def characters_in(self, scene: Scene) -> list[Creature]:
+        """The living characters in it."""
+        return [each for each in self.creatures.get_all(scene.who) if each.kind == "character" and not each.gone]
+
+    def together_with(self, creature: Creature, others: list[Creature]) -> list[Creature]:
+        if not self.scenes:
+            return others
+        scene = self.scene_of(creature)
+        return [other for other in others if self.scene_of(other) is scene]
+
+    def ground_of(self, scene: Scene | None) -> Store | None:
+        scene_id = scene.id if scene else None
+        return next((store for store in self.stores if store.kind == "ground" and store.scene == scene_id), None)
 
     def captors(self, creature: Creature) -> list[Creature]:
         return [other for other in self.creatures.likely("holding") if other.holding == creature.id]

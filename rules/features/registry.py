@@ -92,6 +92,18 @@ from rules.actions.rolls import (
     Say,
     ShowAnswers,
 )
+from rules.actions.story import (
+    AddNote,
+    CloseScene,
+    EditNote,
+    ListNotes,
+    OpenScene,
+    RemoveNote,
+    ShowNote,
+    ShowScene,
+    TickOff,
+    YourMove,
+)
 from rules.core.action import Action
 from rules.engine.ruleset import Rule, View, handles
 from rules.features.campaign.answers import answer, withdraw_request
@@ -129,7 +141,10 @@ from rules.features.rolls.asked import ask_for_roll, roll_for_the_rest, show_ans
 from rules.features.rolls.odds import attack_odds, dice_odds, save_odds
 from rules.features.rolls.plain import roll_again, roll_dice
 from rules.features.rulebook.lookup import show_rule
+from rules.features.story.notebook import list_notes, show_note
+from rules.features.story.notes import add_note, edit_note, remove_note, tick_off
 from rules.features.story.relations import set_relation, show_relations
+from rules.features.story.scenes import close_scene, open_scene, show_scene, your_move
 from rules.features.story.speech import say
 
 SHARED_RULES: dict[type[Action], Rule[Any]] = dict(
@@ -181,6 +196,13 @@ SHARED_RULES: dict[type[Action], Rule[Any]] = dict(
         handles(RunEncounter, run_encounter),
         handles(SaveEncounter, save_encounter),
         handles(SaveFoe, save_foe),
+        handles(AddNote, add_note),
+        handles(CloseScene, close_scene),
+        handles(EditNote, edit_note),
+        handles(OpenScene, open_scene),
+        handles(RemoveNote, remove_note),
+        handles(TickOff, tick_off),
+        handles(YourMove, your_move),
         handles(Say, say),
         handles(SetChest, set_chest),
         handles(SetCondition, set_condition),
@@ -206,6 +228,9 @@ SHARED_VIEWS: dict[type[Action], View[Any]] = dict(
         handles(ListCharacters, list_characters),
         handles(ListEncounters, list_encounters),
         handles(ListItems, list_items),
+        handles(ListNotes, list_notes),
+        handles(ShowNote, show_note),
+        handles(ShowScene, show_scene),
         handles(ShowBestiary, show_bestiary),
         handles(RollMenu, roll_menu),
         handles(SaveOdds, save_odds),

@@ -84,14 +84,14 @@ def spill(context: Context, creature: Creature) -> None:
     slots = slots_of(context, creature)
     for item in bag(creature)[slots:] if len(creature.items) > slots else ():
         dropped = take_from(creature.items, item, item.quantity)
-        add_to(context.ground().items, dropped)
+        add_to(context.ground(creature).items, dropped)
         context.report.note(f"{creature.name}'s bag is full: {dropped.label()} falls to the ground.")
 
 
 def drop_loot(context: Context, creature: Creature) -> None:
     loot = [take_from(creature.items, item, item.quantity) for item in list(creature.items) if not item.innate]
     for item in loot:
-        add_to(context.ground().items, item)
+        add_to(context.ground(creature).items, item)
     if loot:
         context.report.note(f"{creature.name} drops {listed(item.label() for item in loot)}.")
         context.report.offer("See the loot", ListItems(who="ground"))

@@ -15,13 +15,14 @@ from rules.mechanics.asked_rolls import tell_results
 from rules.mechanics.requests import open_choices, take_choices
 from rules.model.creature import Creature, creature_name
 from rules.model.item import item_name
+from rules.model.records import Request
 
 
 def close_lapsed_requests(context: Context) -> None:
     table = context.table
     for request in table.requests:
         actions = {at: unpack(option.action) for at, option in open_choices(request) if option.action}
-        lapsed = [at for at, action in actions.items() if _has_lapsed(table, action)]
+        lapsed = [at for at, action in actions.items() if _has_lapsed(table, request, action)]
         if request.each and lapsed:
             take_choices(table, request, lapsed)
             if len(lapsed) == len(actions) and not isinstance(context.report.action, Undo):
@@ -30,7 +31,7 @@ def close_lapsed_requests(context: Context) -> None:
             table.requests.remove(request)  # the first choice is what was asked for
 
 
-def _has_lapsed(table: Table, action: Action) -> bool:
+def _has_lapsed(table: Table, request: Request, action: Action) -> bool:
     subject = _creature(table, action.who)
     if action.who and action.who.startswith("#") and subject is None:
         return True
@@ -39,7 +40,9 @@ def _has_lapsed(table: Table, action: Action) -> bool:
             fallen = [each for each in map(table.creatures.get, action.fallen) if each and not each.gone]
             return not fallen or any(other.status == "up" for each in fallen for other in table.companions(each))
         case Rest():
-            return all(has_rested(each, action) for each in ([subject] if subject else table.characters()))
+            scene = table.scene_in(request.place)
+            party = table.characters_in(scene) if scene else table.characters()
+            return all(has_rested(each, action) for each in ([subject] if subject else party))
         case Trade():
             sides = ((subject, action.item), (_creature(table, action.to), action.want))
             return not all(owner and is_named(item, owner.items, item_name) for owner, item in sides)

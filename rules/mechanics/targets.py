@@ -32,7 +32,8 @@ def friends(context: Context, actor: Creature) -> list[Creature]:
 
 def around(context: Context, actor: Creature) -> list[Creature]:
     fight = context.table.fight_of(actor)
-    others = context.known(context.table.combatants(fight) if fight else None)
+    table = context.table
+    others = context.known(table.combatants(fight)) if fight else table.together_with(actor, context.known())
     return [other for other in others if other is not actor and not other.secret]
 
 
@@ -65,10 +66,18 @@ def engage(context: Context, actor: Creature, target: Creature) -> None:
         raise RuleError(f"{target.name} is in a fight that {actor.name} has not joined.", [join_first])
     if ours and theirs and ours is not theirs:
         raise RuleError(f"{target.name} is in a different fight.")
+    if not (ours and theirs):
+        require_same_scene(context, actor, target)
     for creature in (actor, target):
         reveal(context, creature)
         if fight := ours or theirs:
             context.pending.joining.append((creature, fight))
+
+
+def require_same_scene(context: Context, actor: Creature, other: Creature) -> None:
+    ours, theirs = context.table.scene_of(actor), context.table.scene_of(other)
+    if theirs and theirs is not (ours or context.table.scene_in(context.caller.place)):
+        context.forbid(f"{other.name} is in another scene.")
 
 
 def reveal(context: Context, creature: Creature) -> None:

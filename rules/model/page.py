@@ -52,6 +52,7 @@ class Page:
     lines: list[str] = field(default_factory=list)
     sections: dict[str, list[str]] = field(default_factory=dict)
     offers: list[Offer] = field(default_factory=list)
+    prose: str = ""  # a member's own paragraphs, before the lines; their spoilers stay hidden
     portrait: str = ""
     picture: Picture | None = None
     public: bool = False
@@ -77,3 +78,13 @@ def paged(page: Page, things: Sequence[T], query: Paged, line: Callable[[T], str
     page.offers += when(at > 0, Offer("Back", query.but(page=at - 1)))
     page.offers += when(at < last, Offer("Next", query.but(page=at + 1)))
     return shown
+
+
+@dataclass
+class Notice:
+    """A page for a particular channel, and the people it is meant to reach."""
+
+    place: int
+    page: Page
+    pings: list[int]
+    parent: int | None = None

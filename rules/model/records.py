@@ -70,6 +70,7 @@ class Store(Record):
     items: Verbatim[list[Item]] = Field(default_factory=list)
     open: bool = True
     prices: int = 100  # percent of each item's list price
+    scene: int | None = None  # each scene has a ground of its own
 
 
 class Catalogue(Record):

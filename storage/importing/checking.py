@@ -13,7 +13,7 @@ from rules.core.errors import RuleError
 from rules.core.wire import unpack
 from rules.engine.repository import Row, Snapshot
 from rules.engine.ruleset import Ruleset
-from rules.engine.table import Table
+from rules.engine.table import UNJOURNALLED, Table
 from rules.features.campaign.import_limits import check_record, check_sizes, check_table
 from rules.games import GAMES
 from rules.model.journal import Change, Entry, step_back
@@ -47,7 +47,7 @@ def _readdressed_records(db: sqlite3.Connection, addresses: Addresses, last: int
     source = Snapshot()
     table = Table(source, last)
     for kind, record_id, version, gone, data in db.execute("SELECT * FROM records").fetchall():
-        if version > last or (kind != table.members.kind and record_id > 2**31):
+        if version > last or (kind not in (table.members.kind, table.bookmarks.kind) and record_id > 2**31):
             raise RuleError(f"That file's {kind} {record_id} has an impossible id or version.")
         if data:
             record = table.repositories[kind].model.model_validate(addresses.rewrite(json.loads(data)))
@@ -115,7 +115,11 @@ class _Past:
 
     def take_back(self, change: Change, number: int) -> None:
         repository = self._table.repositories.get(change.kind)
-        if repository is None or not (0 <= change.was < number and 0 <= change.now <= number):
+        if (
+            repository is None
+            or change.kind in UNJOURNALLED
+            or not (0 <= change.was < number and 0 <= change.now <= number)
+        ):
             raise RuleError("It changes a record that cannot exist.")
         key = change.kind, change.id
         if key not in self._states:

@@ -18,7 +18,7 @@ from rules.core.wire import unpack
 from rules.engine.integrity import problems
 from rules.engine.ruleset import Ruleset
 from rules.engine.table import Table
-from rules.features.creatures.characters import PORTRAIT
+from rules.features.creatures.characters import PORTRAIT, read_portrait
 from rules.features.items.fields import write_item_field
 from rules.features.story.relations import GANG, PERSONAL
 from rules.model.creature import Creature, Declared
@@ -39,6 +39,7 @@ from rules.model.records import (
     Store,
     UndoMark,
 )
+from rules.model.story import Attendance, Bookmark, Note, Scene
 
 _LONGEST_LIST = 3_000  # more than a path through every square of the largest map
 _HOARD = 1_000 * limits.QUANTITY  # coin, stacks and XP have a limit on each gift, and none on the sum
@@ -219,13 +220,30 @@ def _check_encounter(game: Ruleset, encounter: Encounter) -> None:
         _check_map(game, BattleMap(place=0, rows=encounter.rows, tokens=dict(enumerate(squares))))
 
 
+def _check_scene(game: Ruleset, scene: Scene) -> None:
+    _check_numbers("A scene", scene, {"name": (0, limits.NAME), "called": (0, _HOARD)})
+    for creature in scene.who:
+        within(creature, "A scene's creature", 1, _HOARD)
+
+
+def _check_note(game: Ruleset, note: Note) -> None:
+    lengths = {"name": (1, limits.NAME), "text": (0, limits.NOTE_TEXT), "secret": (0, limits.NOTE_TEXT)}
+    _check_numbers("A note", note, lengths | {"portrait": (0, limits.NOTES)})
+    _check_users([note.author, note.secret_author])
+    if note.portrait:
+        read_portrait(note.portrait)
+
+
 _CHECKS: dict[type[Record], Callable[[Ruleset, Any], None]] = {
     BattleMap: _check_map,
     Campaign: _check_campaign,
     Catalogue: lambda game, catalogue: _check_items(game, catalogue.items),
     Creature: check_creature,
     Encounter: _check_encounter,
+    Bookmark: lambda game, bookmark: _check_numbers("A bookmark", bookmark, {"read_to": (0, _HOARD)}),
     Fight: _check_fight,
+    Note: _check_note,
+    Scene: _check_scene,
     SavedFoe: lambda game, saved: check_saved_foe(game, saved.creature),
     Party: lambda game, party: _check_numbers("A relationship's end", party, {"name": (1, limits.NAME + 10)}),
     Relation: _check_relation,
@@ -245,7 +263,11 @@ _COUNTS: dict[type[Record], int] = {
     Party: limits.PARTIES,
     Relation: limits.PARTIES**2,
     Request: 2 * limits.OPEN_REQUESTS,  # an undo can bring back one that had made room for another
-    Store: 2 * limits.STORES + 1,
+    Store: 2 * limits.STORES + limits.SCENES + 1,
+    Attendance: limits.QUANTITY,
+    Bookmark: limits.QUANTITY,
+    Note: limits.NOTEBOOK,
+    Scene: limits.SCENES,
     RevealMark: limits.QUANTITY,
     UndoMark: limits.QUANTITY,
 }

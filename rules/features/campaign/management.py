@@ -9,8 +9,10 @@ from rules.core.text import clean_name, listed
 from rules.engine.context import Context
 from rules.engine.ruleset import Ruleset
 from rules.engine.settings import WHO_PLAYS_FOES, Setting
+from rules.engine.table import Table
 from rules.features.creatures.characters import take_out_of_play
 from rules.model.page import Page
+from rules.model.story import Note
 
 _TEXT_SETTINGS = {"name": "What the campaign is called", "foe": "The hated foe, which unnamed monsters are named after"}
 
@@ -76,7 +78,21 @@ def forget(context: Context, action: Forget) -> None:
     for creature in table.creatures:
         if creature.owner == user or (creature.secret and not context.has_gm):
             take_out_of_play(context, creature)
+    for note in table.notes:
+        _take_words_out(table, note, user)
     for request in table.requests:
         if any(option.user == user or str(user) in (option.action or "") for option in request.choices):
             table.requests.remove(request)
     context.report.headline("A member has left and taken their data")
+
+
+def _take_words_out(table: Table, note: Note, user: int) -> None:
+    """A note goes with its writer, unless someone else's text or secret is left in it."""
+    if user not in (note.author, note.secret_author):
+        return
+    if note.author == user:
+        note.text, note.portrait, note.author = "", "", None
+    if note.secret_author == user:
+        note.secret, note.secret_author = "", None
+    if not (note.text or note.secret):
+        table.notes.remove(note)

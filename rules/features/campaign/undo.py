@@ -69,6 +69,8 @@ def _take_back(context: Context, entry: Entry, action: Undo | FixAttack) -> list
         )
 
     _report(context, before.table, rewind.entries)
+    told = (each for each in rewind.entries if each.outcome.audience != "gm" and each.cause is None)
+    context.report.pings += [each.user for each in told if each.user not in (0, context.caller.user)]
     for each in later:
         if each.outcome.audience != "gm":
             context.report.note(f"Also undone: {_title(context, each)}")

@@ -23,6 +23,14 @@ UPLOADED = "upload:"
 PORTRAIT = re.compile(rf"https://[\w-]+(\.[\w-]+)+(/[!-~]*)?|{UPLOADED}\w+", re.ASCII)
 
 
+def read_portrait(address: str) -> str:
+    if not PORTRAIT.fullmatch(address):
+        raise RuleError("A portrait is an https address. To upload a picture, use the image option.")
+    # An attachment's signature expires, and Discord signs its link afresh if it has none.
+    signed = re.match(r"https://(cdn|media)\.discordapp\.\w+/(ephemeral-)?attachments/", address)
+    return address.partition("?")[0] if signed else address
+
+
 def claim_name(context: Context, name: str, creature: Creature | None = None) -> None:
     if fold(name) in RESERVED:
         raise RuleError(f"{quoted(name)} has a meaning in commands. Choose another name.")
@@ -53,6 +61,8 @@ def add_character(context: Context, character: Creature, owner: int) -> Member:
     context.mention(context.table.creatures.add(character))
     member = context.table.member(owner)
     member.active, member.rolled, member.away = character.id, member.rolled + 1, False
+    if scene := context.table.scene_in(context.caller.place):
+        scene.who.append(character.id)
     if fight := context.table.fight_in(context.caller.place):
         context.pending.joining.append((character, fight))
     return member
@@ -100,11 +110,7 @@ def edit_character(context: Context, action: EditCharacter) -> None:
             FormField("portrait", "Or a picture's https address", creature.portrait, length=limits.NOTES),
         ]
         raise FormNeeded(f"Edit {creature.name}", action.but(who=creature.ref), form_fields)
-    if action.portrait and not PORTRAIT.fullmatch(action.portrait):
-        raise RuleError("A portrait is an https address. To upload a picture, use the image option.")
-    if action.portrait and re.match(r"https://(cdn|media)\.discordapp\.\w+/(ephemeral-)?attachments/", action.portrait):
-        # Its signature expires, and Discord signs an attachment's link afresh if it has none.
-        action = action.but(portrait=action.portrait.partition("?")[0])
+    action = action.but(portrait=action.portrait and read_portrait(action.portrait))
     context.report.headline(f"{creature.name} is edited")
     if action.name and action.name != creature.name:
         claim_name(context, action.name, creature)

@@ -20,7 +20,7 @@ def request_long_rest(context: Context, action: Rest, resting: Sequence[Creature
     context.report.headline(f"{names_of(resting)} would like a long rest")
     wanted = Rest(kind="long", who=resting[0].ref if len(resting) == 1 else PARTY, offered=context.table.number)
     choices = [choice("Approve", wanted), choice("Not now")]
-    if len(resting) == 1 and len(context.table.characters()) > 1:
+    if len(resting) == 1 and len(context.party()) > 1:
         choices.insert(1, choice("Approve for the party", wanted.but(who=PARTY)))
     ask(context, "A long rest needs the GM's word.", choices, for_gm=True)
     return True
@@ -31,7 +31,7 @@ def resters(context: Context, action: Rest) -> list[Creature]:
     no_character = context.is_gm and not context.table.characters(context.caller.user)
     if fold(action.who or (PARTY if no_character else "")) == PARTY:
         resting = context.find_all(PARTY)
-        if not context.has_gm and not context.caller.manages_server:
+        if not (context.has_gm or context.caller.manages_server or context.scene_here()):
             here = [c for c in resting if c.owner == context.caller.user or c.place == context.caller.place]
             resting = here if context.table.campaign.open and here else resting
     else:

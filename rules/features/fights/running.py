@@ -97,12 +97,16 @@ def _use_opening_powers(context: Context, creatures: Sequence[Creature]) -> None
 
 
 def at_hand(context: Context) -> list[Creature]:
-    """Everyone free to fight. Foes made in this channel are preferred, and so are the open table's characters."""
+    """Everyone free to fight here. Outside a scene, this channel's foes are preferred, and its open-table party."""
+    scene = context.table.scene_in(context.caller.place)
     free = [
         creature
         for creature in context.known()
         if not (creature.turn or creature.secret or creature.has_condition(CAPTIVE.name))
     ]
+    free = [creature for creature in free if context.table.scene_of(creature) is scene]
+    if scene:
+        return free
     chosen = []
     for foes in (False, True):
         side = [creature for creature in free if creature.foe == foes]

@@ -13,7 +13,7 @@ from rules.engine.seat import PARTY
 from rules.mechanics.bags import bag, choose_item, owned, part_with, put, receive, slots_of, spare
 from rules.mechanics.reach import require_touch
 from rules.mechanics.requests import ask, choice
-from rules.mechanics.targets import aim
+from rules.mechanics.targets import aim, require_same_scene
 from rules.mechanics.turns import spend
 from rules.model.creature import Creature
 from rules.model.item import Item, add_to, item_name, portion, single_out, take_from
@@ -67,9 +67,11 @@ def drop(context: Context, action: Drop) -> None:
     actor = context.able_actor()
     item = spare(actor, action.item)
     dropped = take_from(actor.items, item, _amount(action, item))
-    put(context.ground(), dropped)
+    put(context.ground(actor), dropped)
     context.report.headline(f"{actor.name} drops {dropped.label()}")
-    context.report.offer("Pick it up", Take(item=ref_of(dropped, context.ground().items), quantity=dropped.quantity))
+    context.report.offer(
+        "Pick it up", Take(item=ref_of(dropped, context.ground(actor).items), quantity=dropped.quantity)
+    )
 
 
 def open_store(context: Context, kind: str, name: str | None) -> Store:
@@ -120,7 +122,7 @@ def stash(context: Context, action: Stash) -> None:
 
 def take(context: Context, action: Take) -> None:
     actor = context.able_actor()
-    store = open_store(context, "chest", action.chest) if action.chest else context.ground()
+    store = open_store(context, "chest", action.chest) if action.chest else context.ground(actor)
     if action.chest is None and not matching(action.item, store.items):
         chests = (each for each in context.table.stores if each.kind == "chest" and each.open)
         store = next((chest for chest in chests if matching(action.item, chest.items)), store)
@@ -159,6 +161,8 @@ def trade(context: Context, action: Trade) -> None:
         raise RuleError("Trade with another member of the party, or use a /shop.")
     if actor.turn or other.turn:
         raise RuleError("There is no time to trade in a fight. /item give costs a bonus action.")
+    if not context.caller.delegated:
+        require_same_scene(context, actor, other)
     mine, theirs = spare(actor, action.item), spare(other, action.want)
     quantity = _amount(action, mine)
     if context.caller.delegated:

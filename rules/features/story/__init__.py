@@ -1,1 +1,1 @@
-"""Play between the fights: speech and relationships."""
+"""Play between the fights: speech, scenes, the notebook, relationships, and what a recap keeps."""

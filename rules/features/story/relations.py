@@ -11,6 +11,7 @@ from rules.core.text import clean_name, when
 from rules.engine.context import Context
 from rules.engine.seat import Seat
 from rules.engine.table import Table
+from rules.mechanics.notes import npc_notes
 from rules.mechanics.spawning import RESERVED
 from rules.model.outcome import Changed
 from rules.model.page import Page, WebPicture
@@ -62,7 +63,9 @@ def known_parties(seat: Seat) -> list[Party]:
         )
     ]
     linked = {party.creature for party in stored}
-    return [Party(name=c.name, creature=c.id) for c in seat.known() if c.id not in linked] + stored
+    parties = [Party(name=c.name, creature=c.id) for c in seat.known() if c.id not in linked] + stored
+    taken = {fold(party_name(table, party)) for party in (*parties, *table.parties)}
+    return parties + [Party(name=note.name) for note in npc_notes(seat) if fold(note.name) not in taken]
 
 
 def _party(context: Context, name: str, option: str, new_as: str | None) -> Party:

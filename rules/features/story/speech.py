@@ -9,7 +9,10 @@ from rules.core.markup import SPOILER, in_spoiler
 from rules.core.names import exactly
 from rules.core.text import clean_name, clean_text
 from rules.engine.context import Context
+from rules.engine.seat import Seat
+from rules.features.story.attendance import call_for_posts, runs_on_posts
 from rules.mechanics.inline_rolls import check_inline, inline_rolls, roll_inline
+from rules.mechanics.notes import note_name, npc_notes
 from rules.mechanics.targets import reveal
 from rules.model.creature import Creature, creature_name
 from rules.model.outcome import Outcome, Speech
@@ -18,29 +21,41 @@ from rules.model.outcome import Outcome, Speech
 def say(context: Context, action: Say) -> None:
     speaker, name = _speaker(context, action)
     if not action.text:
-        blank = FormField(
-            "text",
-            "What they say and do",
-            hint="Rolls go in double brackets: [[d20+2]]",
-            required=True,
-            length=limits.SPEECH,
-        )
+        hint = "Rolls go in double brackets: [[d20+2]]"
+        blank = FormField("text", "What they say and do", hint=hint, required=True, length=limits.SPEECH)
         raise FormNeeded(f"Speak as {name}", action, [blank])
     check_inline(action.text, context.stats_of(speaker))
     if speaker:
         reveal(context, speaker)
+    context.report.actor = speaker
     context.report.outcome.events += roll_inline(context, action.text, speaker)
     context.report.headline(f"{name} speaks")
-    context.report.outcome.speech = Speech(name=name, text=action.text, portrait=speaker.portrait if speaker else "")
+    context.report.outcome.speech = Speech(name=name, text=action.text, portrait=_portrait(context, speaker, name))
     context.report.action = action.but(text=None)  # the journal has it once, in the outcome, where edits go
+    scene = context.table.scene_in(context.caller.place)
+    as_gm = context.is_gm and not (speaker and speaker.kind == "character")
+    if scene and as_gm and runs_on_posts(context.table, scene):
+        call_for_posts(context, scene)
+
+
+def _portrait(context: Context, speaker: Creature | None, name: str) -> str:
+    if speaker and (speaker.portrait or speaker.kind == "character"):
+        return speaker.portrait
+    note = exactly(name, npc_notes(context), note_name)
+    return note.portrait if note else ""
+
+
+def bodiless_names(seat: Seat) -> list[str]:
+    """People and gangs that have a note or a relationship, but no numbers."""
+    return [*map(note_name, npc_notes(seat)), *(party.name for party in seat.table.parties if not party.creature)]
 
 
 def _speaker(context: Context, action: Say) -> tuple[Creature | None, str]:
     if action.who is None and context.is_gm and not context.table.characters(context.caller.user):
         return None, "Narrator"
     if action.who and context.runs_table and not exactly(action.who, context.known(), creature_name):
-        if party := exactly(action.who, (p for p in context.table.parties if not p.creature), lambda p: p.name):
-            return None, party.name
+        if name := exactly(action.who, bodiless_names(context)):
+            return None, name
         if action.override:
             return None, clean_name(action.who)
         try:

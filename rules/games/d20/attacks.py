@@ -129,7 +129,7 @@ class D20Combat(Combat):
         if not any(weapon is item for item in actor.items):
             return
         if weapon.has("thrown") and not weapon.innate:
-            add_to(context.ground().items, take_from(actor.items, weapon, 1))
+            add_to(context.ground(actor).items, take_from(actor.items, weapon, 1))
             context.report.note(f"{weapon.name} lies where it fell. /item take picks it up.")
         elif context.setting(WEAR) == "always" or (context.setting(WEAR) == "fumble" and use.fumbled):
             _wear(context, actor, weapon)

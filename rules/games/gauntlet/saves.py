@@ -85,14 +85,14 @@ def luck(context: Context, action: Luck) -> None:
 
 
 def _open_lockbox(context: Context, actor: Creature | None, *, locked: bool, everyone: bool) -> None:
-    party = context.table.companions(actor) if actor else context.table.characters()
+    party = context.table.companions(actor) if actor else context.party()
     if locked and (opener := lock_opener(context, party)):
         context.report.note(f"{opener} opens it with no save.")
         locked = False
     if locked:
         ask(context, "It has to be opened somehow.", [choice("Got it open: refill", Refill(everyone=everyone))])
     elif everyone:
-        refill_weapons(context, context.table.characters())
+        refill_weapons(context, context.party())
     elif actor and _empty_weapons(actor):
         refill_weapons(context, [actor])
     else:
@@ -110,7 +110,7 @@ def lock_opener(context: Context, party: Iterable[Creature]) -> str:
 
 def refill(context: Context, action: Refill) -> None:
     in_need = [character for character in context.table.characters(context.caller.user) if _empty_weapons(character)]
-    if not refill_weapons(context, context.table.characters() if action.everyone else in_need[:1]):
+    if not refill_weapons(context, context.party() if action.everyone else in_need[:1]):
         raise RuleError(f"{'Nobody is' if action.everyone else 'You are not'} out of ammo. The refill will keep.")
     context.report.headline("Ammo is refilled", "good")
 

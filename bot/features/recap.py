@@ -1,0 +1,191 @@
+"""/recap: what is wanted of a member, and then the story since they last caught up."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+
+import discord
+
+from bot.features.log import entry_heading, seen_by
+from bot.features.visibility import reader_for
+from bot.pipeline.dispatch import show_post
+from bot.render.message import Post
+from bot.render.outcomes import outcome_lines, say_line, speech_text
+from bot.render.pages import markup_embed
+from bot.render.text import COLOURS, clip, escape, fit, moment, split_markup
+from bot.runtime.actions import ShowRecap
+from bot.runtime.client import Interaction
+from bot.runtime.context import read_table
+from rules.actions.campaign import Undo
+from rules.core.action import Offer
+from rules.core.text import when
+from rules.core.wire import unpack
+from rules.engine.seat import Seat
+from rules.features.story.notebook import note_line
+from rules.features.story.recap import is_fighting, is_story, rounds_if_ended, sum_up_fight
+from rules.mechanics.notes import open_quests
+from rules.model.journal import Entry
+from rules.model.story import Bookmark
+from rules.waiting import Wanted, waits, wanted_of
+from storage.history import Logged, Reader, read_entries, time_of, undone_by_others
+from storage.presence import move_bookmark
+from storage.source import StoredSource
+
+# A message holds ten embeds and 6,000 characters. The longest post has to fit beside the first embed.
+_HEAD_LENGTH, _STORY_LENGTH, _MOST_BLOCKS = 1_200, 4_200, 8
+_ENTRY_DETAIL, _FIGHT_DETAIL = 350, 600
+_MOST_READ = 500
+_MOST_UNDONE = 5
+
+
+@dataclass
+class _Block:
+    """What is told in one piece: a post, a fight, or any other entry."""
+
+    entries: list[Logged]
+
+    @property
+    def first(self) -> Entry:
+        return self.entries[0].entry
+
+
+async def show_recap(query: ShowRecap, interaction: Interaction) -> None:
+    reader = await reader_for(interaction)
+
+    def job(db: sqlite3.Connection, campaign: int, seat: Seat) -> tuple[Post, int]:
+        recap = _Recap(db, seat, reader, interaction.guild_id or 0, query)
+        return recap.post(), StoredSource(db, campaign).last_number()
+
+    post, newest = await read_table(interaction, job, slow=True)
+    await show_post(interaction, post)
+    if newest and query.since is None:
+        moving = partial(move_bookmark, campaign=reader.campaign, user=reader.user, read_to=newest)
+        with suppress(sqlite3.Error):  # they will only be shown it again
+            await interaction.client.database.transact_unsynced(moving, interaction.guild_id or 0)
+
+
+class _Recap:
+    def __init__(self, db: sqlite3.Connection, seat: Seat, reader: Reader, guild: int, query: ShowRecap) -> None:
+        self.db, self.seat, self.reader, self.guild, self.query = db, seat, reader, guild, query
+        bookmark = seat.table.bookmarks.get(reader.user) or Bookmark()
+        self.since = bookmark.read_to if query.since is None else query.since
+
+    def post(self) -> Post:
+        query, wanted = self.query, wanted_of(self.seat, self.reader.places)
+        opening = query.before is None and query.after is None
+        news = self._page(after=self.since) if opening else []
+        shown = news or self._page(after=query.after or 0, before=query.before, forwards=query.after is not None)
+        title = "Since you last caught up" if news and self.since else "The story so far"
+        if opening and self.since and not news:
+            title = "Nothing new since you last caught up"
+        embeds = self._story(shown) or [discord.Embed(description="The story has not begun.", colour=COLOURS["plain"])]
+        embeds[0].title = title
+        offers = [offer for each in wanted for offer in each.offers] if opening else []
+        head = when(opening, self._head(wanted))
+        return Post([*head, *embeds], [*offers[:15], *self._paging(shown)], private=True, verbatim=True)
+
+    def _head(self, wanted: Sequence[Wanted]) -> discord.Embed:
+        todo = [escape(each.text) + _channel(each.place) for each in wanted] or ["Nothing just now."]
+        quests = open_quests(self.seat) if not self.since else []
+        sections = {
+            "Undone": list(self._undone()),
+            "Scenes and fights": list(self._waits()) if self.seat.is_gm else [],
+            "Open quests": [escape(note_line(note)) for note in quests],
+        }
+        return markup_embed("Wanted of you", [fit(todo, _HEAD_LENGTH // 3)], sections, _HEAD_LENGTH)
+
+    def _undone(self) -> Iterator[str]:
+        for own, undo in undone_by_others(self.db, self.reader, self.since, _MOST_UNDONE):
+            line = f"Your #{own.number}, {escape(clip(own.outcome.headline, 80))}, was undone by #{undo.number}."
+            action = unpack(undo.action)
+            reason = action.reason if isinstance(action, Undo) and undo.place in self.reader.places else None
+            yield f"{line} Why: {escape(clip(reason, 100))}" if reason else line
+
+    def _waits(self) -> Iterator[str]:
+        for wait in waits(self.seat.table):
+            if wait.where.place in self.reader.places:
+                began = time_of(self.db, self.reader.campaign, wait.since())
+                yield escape(wait.status()) + (f", since {moment(began)}" if began else "") + _channel(wait.where.place)
+
+    def _read(self, after: int, before: int | None, *, forwards: bool) -> Iterator[Logged]:
+        found = read_entries(self.db, self.reader, after=after, before=before, oldest_first=forwards, limit=_MOST_READ)
+        return (each for each in found if is_story(each.entry) and not each.undone)
+
+    def _page(self, *, after: int, before: int | None = None, forwards: bool = False) -> list[_Block]:
+        """As many blocks as fit, starting from one end of the span, and given oldest first."""
+        blocks: list[_Block] = []
+        fights: dict[int, _Block] = {}  # the one in each place that more entries may belong to
+        length = embeds = 0
+        for logged in self._read(after, before, forwards=forwards):
+            entry = logged.entry
+            fighting, ends = is_fighting(entry), rounds_if_ended(entry) is not None
+            fight = fights.get(entry.place) if fighting and (forwards or not ends) else None
+            length += len(self._spoken(entry)) if fight else self._length(logged)
+            embeds += not fight and bool(entry.outcome.speech or not blocks or blocks[-1].first.outcome.speech)
+            if blocks and (length > _STORY_LENGTH or embeds > _MOST_BLOCKS):
+                break
+            if fight:
+                fight.entries.insert(len(fight.entries) if forwards else 0, logged)
+            else:
+                blocks.append(_Block([logged]))
+            if fighting:
+                fights[entry.place] = fight or blocks[-1]
+            if ends and forwards:
+                del fights[entry.place]
+        return blocks if forwards else blocks[::-1]
+
+    def _length(self, logged: Logged) -> int:
+        if is_fighting(logged.entry):
+            return _FIGHT_DETAIL + len(self._spoken(logged.entry)) + 150
+        return len(self._text(_Block([logged]))) + 2
+
+    def _spoken(self, entry: Entry) -> str:
+        """A line in character is kept even from a fight that is only summed up."""
+        return say_line(entry.outcome) if entry.outcome.say else ""
+
+    def _text(self, block: _Block) -> str:
+        logged = block.entries[0]
+        outcome, sight = seen_by(logged, self.reader)
+        lines = outcome_lines(outcome, sight)
+        if outcome.speech:
+            heading = entry_heading(self.guild, logged, outcome.speech.name)
+            return "\n".join(filter(None, [heading, speech_text(outcome), fit(lines, _ENTRY_DETAIL)]))
+        if len(block.entries) == 1:
+            detail = _ENTRY_DETAIL + len(self._spoken(logged.entry))
+            return "\n".join(filter(None, [entry_heading(self.guild, logged, outcome.headline), fit(lines, detail)]))
+        entries = [each.entry for each in block.entries]
+        headline, facts = sum_up_fight(self.seat, entries)
+        parts = [*map(self._spoken, entries), fit([escape(fact) for fact in facts], _FIGHT_DETAIL)]
+        return "\n".join(filter(None, [entry_heading(self.guild, logged, f"⚔ {headline}"), *parts]))
+
+    def _story(self, blocks: Sequence[_Block]) -> list[discord.Embed]:
+        """Each post has an embed to itself, so that its formatting cannot run on into what follows."""
+        texts: list[str] = []
+        for is_post, run in groupby(blocks, key=lambda block: bool(block.first.outcome.speech)):
+            parts = list(map(self._text, run))
+            texts += parts if is_post else ["\n\n".join(parts)]
+        parts = [part for text in texts for part in split_markup(text, 4_096)]
+        return [discord.Embed(description=part, colour=COLOURS["plain"]) for part in parts]
+
+    def _paging(self, blocks: Sequence[_Block]) -> list[Offer]:
+        numbers = [each.entry.number for block in blocks for each in block.entries]
+        if not numbers:
+            return []
+        oldest, newest, paging = min(numbers), max(numbers), ShowRecap(since=self.since)
+        earlier, later = (
+            next(self._read(0, oldest, forwards=False), None),
+            next(self._read(newest, None, forwards=True), None),
+        )
+        offers = when(earlier, Offer("Earlier", paging.but(before=oldest)))
+        if earlier and earlier.entry.number > self.since:
+            offers.append(
+                Offer("From where I left off" if self.since else "From the start", paging.but(after=self.since))
+            )
+        return offers + when(later, Offer("Later", paging.but(after=newest)), Offer("Newest", paging))
+
+
+def _channel(place: int) -> str:
+    return f" <#{place}>" if place > 0 else ""

@@ -1,0 +1,65 @@
+"""Scenes and the notebook."""
+
+from typing import Annotated
+
+from rules.actions.options import Name, Words, at_most
+from rules.core import limits
+from rules.core.action import Action, Paged, Query, Right
+from rules.model.story import NoteKind
+
+NoteText = Annotated[str, at_most(limits.NOTE_TEXT)]
+
+
+class OpenScene(Action, wire="OpenScene"):
+    right = Right.TABLE
+    name: Name | None = None
+
+
+class CloseScene(Action, wire="CloseScene"):
+    right = Right.TABLE
+    scene: int | None = None
+
+
+class YourMove(Action, wire="YourMove"):
+    right = Right.TABLE
+    scene: int
+
+
+class ShowScene(Query, wire="ShowScene"):
+    pass
+
+
+class WriteNote(Action):
+    discreet = True
+    kind: NoteKind | None = None
+    text: NoteText | None = None
+    secret: NoteText | None = None
+    portrait: Annotated[str, at_most(limits.NOTES)] | None = None
+
+
+class AddNote(WriteNote, wire="AddNote"):
+    name: Name
+
+
+class EditNote(WriteNote, wire="EditNote"):
+    note: Words
+    name: Name | None = None
+
+
+class TickOff(Action, wire="TickOff"):
+    note: Words
+    done: bool = True
+
+
+class RemoveNote(Action, wire="RemoveNote"):
+    note: Words
+
+
+class ShowNote(Query, wire="ShowNote"):
+    note: Words
+    public: bool = False
+
+
+class ListNotes(Paged, wire="ListNotes"):
+    kind: NoteKind | None = None
+    search: Words | None = None

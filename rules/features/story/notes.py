@@ -1,0 +1,121 @@
+"""Writing in the notebook."""
+
+from rules.actions.story import AddNote, EditNote, RemoveNote, ShowNote, TickOff, WriteNote
+from rules.core import limits
+from rules.core.action import Offer
+from rules.core.errors import FormNeeded, RuleError
+from rules.core.forms import PORTRAIT_UPLOAD, FormField
+from rules.core.names import exactly, is_named
+from rules.core.text import when
+from rules.engine.context import Context
+from rules.features.creatures.characters import read_portrait
+from rules.mechanics.notes import find_note, is_open_here, known_notes, note_name
+from rules.model.outcome import Noted
+from rules.model.story import Note
+
+
+def add_note(context: Context, action: AddNote) -> None:
+    caller = context.caller
+    if old := exactly(action.name, known_notes(context), note_name):
+        offers = [Offer("Read it", ShowNote(note=old.ref)), Offer("Edit it", EditNote(note=old.ref))]
+        raise RuleError(f"The notebook already has {old.name}.", offers)
+    if len(context.table.notes) >= limits.NOTEBOOK:
+        raise RuleError(f"A notebook holds {limits.NOTEBOOK} notes. Make room with /note remove.")
+    note = Note(name=action.name, author=caller.user, place=caller.place, private=caller.private)
+    if action.text is None and action.secret is None:
+        raise FormNeeded(f"A note on {action.name}", action, _text_fields(context, note))
+    _write(context, note, action)
+    if not (note.text or note.secret or note.portrait):
+        raise RuleError("That note is empty. Write something in it.")
+    context.table.notes.add(note)
+    _tell(context, note, Note(name=""), f"{'New quest' if note.kind == 'quest' else 'Noted'}: {note.name}")
+
+
+def edit_note(context: Context, action: EditNote) -> None:
+    note = _own_note(context, action.note)
+    if all(value is None for value in (action.name, action.kind, action.text, action.secret, action.portrait)):
+        name = FormField("name", "Name", note.name, required=True, length=limits.NAME)
+        raise FormNeeded(f"Edit {note.name}", action.but(note=note.ref), [name, *_text_fields(context, note)])
+    before = note.model_copy()
+    if action.name and action.name != note.name:
+        _rename(context, note, action.name)
+    _write(context, note, action)
+    if note == before:
+        raise RuleError(f"That would change nothing in {note.name}.")
+    _tell(context, note, before, f"{'Noted' if before.gm_only else 'Note changed'}: {note.name}")
+
+
+def _own_note(context: Context, name: str) -> Note:
+    note = find_note(context, name)
+    if not (context.runs_table or note.author == context.caller.user):
+        raise RuleError(f"{note.name} is someone else's note. Its writer or the GM can change it.")
+    return note
+
+
+def _text_fields(context: Context, note: Note) -> list[FormField]:
+    text = FormField("text", "What the table knows", note.text, length=limits.NOTE_TEXT)
+    secret = FormField("secret", "Secret, for GMs only", note.secret, length=limits.NOTE_TEXT)
+    return [text, *when(context.is_gm, secret), PORTRAIT_UPLOAD]
+
+
+def _rename(context: Context, note: Note, name: str) -> None:
+    if is_named(name, (other for other in known_notes(context) if other is not note), note_name):
+        raise RuleError(f"The notebook already has {name}. Choose another name.")
+    parties = [party for party in context.table.parties if not party.creature]
+    party = exactly(note.name, parties, lambda each: each.name)
+    if party and context.runs_table and not is_named(name, (other.name for other in parties)):
+        party.name = name  # so that its relationships follow it
+    note.name = name
+
+
+def _write(context: Context, note: Note, action: WriteNote) -> None:
+    if action.secret is not None and not context.is_gm:
+        raise RuleError("Only a GM can keep secret text. Put it in text instead.")
+    note.kind = action.kind or note.kind
+    note.done &= note.kind == "quest"
+    if action.text is not None:
+        note.text = action.text
+    if action.secret not in (None, note.secret):
+        note.secret, note.secret_author = action.secret or "", context.caller.user if action.secret else None
+    if action.portrait is not None:
+        note.portrait = action.portrait and read_portrait(action.portrait)
+    context.report.action = action.but(text=None, secret=None)  # the note itself holds them
+
+
+def _tell(context: Context, note: Note, before: Note, headline: str) -> None:
+    report = context.report
+    report.headline(headline)
+    if note.text and note.text != before.text:
+        report.add(Noted(text=note.text, spoken=True))
+    if note.secret != before.secret:
+        report.add(Noted(text=f"Secret: {note.secret or 'none'}", shown="private"))
+    only_the_secret = note.model_copy(update={"secret": before.secret, "secret_author": before.secret_author}) == before
+    if only_the_secret or not is_open_here(context, note):
+        report.outcome.audience = "gm"
+    report.offer("Read it", ShowNote(note=note.ref))
+
+
+def tick_off(context: Context, action: TickOff) -> None:
+    note = find_note(context, action.note)
+    if note.kind != "quest":
+        raise RuleError(f"{note.name} is not a quest.")
+    if note.done == action.done:
+        raise RuleError(f"{note.name} is {'done' if note.done else 'open'} already.")
+    note.done = action.done
+    context.report.headline(
+        f"Quest {'done' if note.done else 'open again'}: {note.name}", "good" if note.done else "plain"
+    )
+    context.report.next_screen = ShowNote(note=note.ref)
+    if not is_open_here(context, note):
+        context.report.outcome.audience = "gm"
+
+
+def remove_note(context: Context, action: RemoveNote) -> None:
+    note = _own_note(context, action.note)
+    if not is_open_here(context, note):
+        context.report.outcome.audience = "gm"
+    if note.secret and not context.is_gm:  # gone as far as players can tell, and the GM loses nothing
+        note.text, note.author = "", None
+    else:
+        context.table.notes.remove(note)
+    context.report.headline(f"Note removed: {note.name}")

@@ -1,0 +1,75 @@
+"""What of the journal is story, and what a stretch of fighting came to."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.actions.belongings import EditItem, Equip, ImportItems, SetChest, Stock
+from rules.actions.campaign import AskUndo, ChangeSetting, Forget, SetGm, Undo, WithdrawRequest
+from rules.actions.creatures import (
+    EditCharacter,
+    EditSheet,
+    RemoveMonster,
+    RerollMonster,
+    SetField,
+    SpendPoint,
+    SwitchCharacter,
+    TakeReward,
+)
+from rules.actions.fights import Away, ClearMap, PlaceToken, SetFoes, SetMap
+from rules.actions.story import EditNote, RemoveNote, YourMove
+from rules.core.action import ACTIONS_BY_WIRE_NAME, Action
+from rules.core.text import counted, when
+from rules.engine.seat import Seat
+from rules.model.creature import names_of, tally_of
+from rules.model.journal import Entry, Step
+
+_BOOKKEEPING = (
+    AskUndo, Away, ChangeSetting, ClearMap, EditCharacter, EditItem, EditNote, EditSheet, Equip, Forget, ImportItems,
+    PlaceToken, RemoveMonster, RemoveNote, RerollMonster, SetChest, SetField, SetFoes, SetGm, SetMap, SpendPoint, Stock,
+    SwitchCharacter, TakeReward, Undo, WithdrawRequest, YourMove,
+)  # fmt: skip
+
+
+def is_story(entry: Entry) -> bool:
+    outcome = entry.outcome
+    if outcome.audience != "all" or (outcome.speech and outcome.speech.deleted):
+        return False
+    kind = ACTIONS_BY_WIRE_NAME.get(entry.action.partition("{")[0], Action)
+    catalogued = any(change.kind == "catalogue" for change in entry.changes)
+    return bool(outcome.say) or not (issubclass(kind, _BOOKKEEPING) or catalogued)
+
+
+def _steps(entry: Entry, kind: str) -> Iterator[tuple[int, Step]]:
+    return ((change.id, step) for change in entry.changes if change.kind == kind for step in change.undo)
+
+
+def is_fighting(entry: Entry) -> bool:
+    """Told from what it changed: a fight, or someone's turn."""
+    turns = any(step[0][:1] == ["turn"] for _, step in _steps(entry, "creature"))
+    return not entry.outcome.speech and (turns or any(change.kind == "fight" for change in entry.changes))
+
+
+def rounds_if_ended(entry: Entry) -> int | None:
+    for _, (path, *old) in _steps(entry, "fight"):
+        if not path and old and isinstance(old[0], dict):
+            return int(str(old[0].get("round", 1)))
+    return None
+
+
+def sum_up_fight(seat: Seat, entries: Sequence[Entry]) -> tuple[str, list[str]]:
+    """A headline and a few lines for the entries of one fight, oldest first."""
+    everyone = seat.known(seat.table.creatures.get_all(sorted({each for entry in entries for each in entry.creatures})))
+    foes, party = [each for each in everyone if each.foe], [each for each in everyone if not each.foe]
+    fell = {who for entry in entries for who, step in _steps(entry, "creature") if step == (["status"],)}
+    rounds = rounds_if_ended(entries[-1])
+    headline = f"A fight with {tally_of(foes)}" if foes else "A fight"
+    lines = when(party, f"Fought by {names_of(party)}.")
+    if slain := [each for each in foes if each.id in fell]:
+        lines.append(f"Felled: {tally_of(slain)}.")
+    for each in party:
+        if each.id in fell:
+            fate = "is up again" if each.status == "up" else f"is {seat.game.statuses[each.status]}"
+            lines.append(f"{each.name} went down, and {fate}.")
+    lines.append(
+        f"It was over after {counted(rounds, 'round')}." if rounds else f"Last: {entries[-1].outcome.headline}."
+    )
+    return headline, lines

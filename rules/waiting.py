@@ -1,0 +1,86 @@
+"""Everything that a table is waiting for, and what happens when a wait runs out."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from rules.actions.creatures import LevelMenu
+from rules.actions.fights import Away
+from rules.core.action import Action, Offer
+from rules.engine.seat import Caller, Seat
+from rules.engine.table import Table
+from rules.engine.waits import Wait
+from rules.features.campaign.answers import RequestWait
+from rules.features.fights.waiting import FightWait
+from rules.features.story.attendance import SceneWait, runs_on_posts
+from rules.games import GAMES
+from rules.model.page import Notice
+from rules.model.records import Member
+
+
+@dataclass(frozen=True)
+class TimedAction:
+    """What the bot does by itself, and where."""
+
+    action: Action
+    caller: Caller
+
+
+def waits(table: Table) -> list[Wait]:
+    return [
+        *(FightWait(table, fight) for fight in table.fights),
+        *(RequestWait(table, request) for request in table.requests),
+        *(SceneWait(table, scene) for scene in table.scenes if runs_on_posts(table, scene)),
+        *GAMES[table.campaign.ruleset].waits(table),
+    ]
+
+
+def chased(table: Table) -> dict[str, Wait]:
+    return {wait.key: wait for wait in waits(table) if wait.is_chased}
+
+
+def absences(table: Table) -> dict[str, Member]:
+    """Those who are away until a set time, each under the key of that wait."""
+    returning = (member for member in table.members if member.away and member.away_until)
+    return {f"away {member.id} {member.away_until}": member for member in returning}
+
+
+def timed_action(table: Table, key: str, *, again: bool) -> TimedAction | None:
+    """An absence ends when its time comes, and play may go on once a reminder has gone unanswered."""
+    if (member := absences(table).get(key)) and (characters := table.characters(member.id)):
+        busy = next(filter(None, (table.fight_of(each) or table.scene_of(each) for each in characters)), None)
+        place, parent = (busy.place, busy.parent) if busy else (characters[0].place, None)
+        return TimedAction(Away(member=member.id, away=False), Caller(0, place, parent, delegated=True))
+    wait = chased(table).get(key) if again else None
+    action = wait.overdue() if wait else None
+    return TimedAction(action, wait.where) if wait and action else None
+
+
+def reminder_notice(table: Table, key: str, *, again: bool) -> Notice | None:
+    """A reminder to whoever is awaited or, the second time, the GM's ways to move on without them."""
+    wait = chased(table).get(key)
+    if wait is None:
+        return None
+    page = wait.follow_up() if again else wait.reminder()
+    if page is None:
+        return None
+    return Notice(wait.where.place, page, table.campaign.gms if again else wait.users(), wait.where.parent)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    text: str
+    offers: list[Offer]
+    place: int = 0
+
+
+def wanted_of(seat: Seat, places: Collection[int]) -> list[Wanted]:
+    """What the table wants of one member, in the places that they can see. A fight of theirs is wanted anywhere."""
+    user = seat.caller.user
+    own = [wait for wait in waits(seat.table) if user in wait.users()]
+    seen = [wait for wait in own if wait.where.place in places or not isinstance(wait, RequestWait)]
+    wanted = [Wanted(*wait.wanted(seat), wait.where.place) for wait in seen]
+    for character in seat.table.characters(user):
+        if character.points or character.rewards:
+            spend = Offer("Spend level rewards", LevelMenu(who=character.ref))
+            wanted.append(Wanted(f"{character.name} has level rewards to spend.", [spend]))
+    return wanted
