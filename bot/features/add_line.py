@@ -13,7 +13,7 @@ from bot.render.message import Post, private_note
 from bot.render.outcomes import outcome_embed
 from bot.runtime.actions import AddLine
 from bot.runtime.client import Interaction
-from bot.runtime.context import UNDELIVERED, await_or_defer, read_table, write_table
+from bot.runtime.context import UNDELIVERED, await_or_defer, is_answered, on_private_screen, read_table, write_table
 from rules.core import limits
 from rules.core.errors import FormNeeded, RuleError
 from rules.core.forms import FormField
@@ -55,8 +55,13 @@ async def add_line(action: AddLine, interaction: Interaction) -> None:
     shown = False
     with suppress(*UNDELIVERED):
         shown = bool(posts) and await await_or_defer(interaction, _redraw(interaction, posts[0], entry, sight))
-    done = "Your line is in the post." if entry.outcome.say else "The post has no line now."
-    await show_post(interaction, private_note(done if shown else "That is in /log, but I could not change the post."))
+    if not shown:
+        await show_post(interaction, private_note("That is in /log, but I could not change the post."))
+    elif is_answered(interaction) or on_private_screen(interaction):
+        await show_post(interaction, private_note("The post is changed."))
+    else:
+        with suppress(*UNDELIVERED):
+            await interaction.response.defer()  # the changed post is all the answer needed
 
 
 async def _redraw(interaction: Interaction, post: Posted, entry: Entry, sight: Sight) -> bool:

@@ -5,7 +5,7 @@ from rules.actions.combat import Use
 from rules.actions.creatures import EditCharacter, RollMenu, ShowSheet
 from rules.actions.preparation import SaveFoe
 from rules.actions.rolls import Check, Luck, Save
-from rules.core.action import Offer
+from rules.core.action import Offer, Picker
 from rules.core.text import counted, listed, when
 from rules.engine.context import Context
 from rules.engine.table import Table
@@ -44,7 +44,10 @@ def _everyday_offers(context: Context, creature: Creature) -> list[Offer]:
     if context.game.helpless(creature):
         return offers
     usable = Moves(context, creature, ahead=True).usable()
-    for verb, action, items in (("Use", Use(), usable), ("Equip", Equip(), equippable(creature))):
+    stowed = equippable(creature)
+    if [item.category for item in stowed] == ["ammo"]:  # the only ammo is fired without being equipped
+        stowed = []
+    for verb, action, items in (("Use", Use(), usable), ("Equip", Equip(), stowed)):
         if items:
             label = f"{verb} {items[0].name}" if len({item.name for item in items}) == 1 else verb
             offers.append(Offer(label, action.but(who=creature.ref), "primary"))
@@ -55,12 +58,16 @@ def roll_menu(context: Context, query: RollMenu) -> Page:
     creature, game = context.subject(query.who), context.game
     context.require_control(creature)
     who = creature.ref
-    offers = [Offer(f"{stat.upper()} save", Save(who=who, stat=stat), "primary") for stat in game.stats]
-    if game.tells_checks_from_saves:
-        offers += [Offer(f"{stat.upper()} check", Check(who=who, stat=stat)) for stat in game.stats]
+    scores = [(f"{stat.upper()} {creature.score(stat)}", stat) for stat in game.stats]
+    if game.tells_checks_from_saves:  # as buttons, they would fill the screen
+        offers = [
+            Offer("A save, to resist something", Save(who=who, stat=""), picker=Picker("stat", scores)),
+            Offer("A check, to try something", Check(who=who, stat=""), picker=Picker("stat", scores)),
+        ]
+    else:
+        offers = [Offer(f"{label} save", Save(who=who, stat=stat), "primary") for label, stat in scores]
     offers += when(Luck in game.rules, Offer("Luck", Luck(who=who)))
-    scores = " · ".join(f"{stat.upper()} {creature.score(stat)}" for stat in game.stats)
-    return Page(f"Roll for {creature.name}", [scores], offers=[*offers, Offer("Back", ShowSheet(who=who))], menu=True)
+    return Page(f"Roll for {creature.name}", offers=[*offers, Offer("Back", ShowSheet(who=who))], menu=True)
 
 
 def states(context: Context, creature: Creature, *, detail: bool = False) -> list[str]:

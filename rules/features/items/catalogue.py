@@ -64,7 +64,7 @@ def _ask_by_form(context: Context, action: AddItem) -> None:
     numbers = numbers_form(context.game, category)
     if numbers and numbers[0].name not in action.fields:
         build_item(context.game.stats, Item(name=action.name), action.fields)  # a bad price is refused on its own form
-        raise FormNeeded(f"Numbers for {action.name}", action, numbers)
+        raise FormNeeded(f"Next, its numbers: {action.name}", action, numbers)
 
 
 def _group_named(context: Context, who: str | None) -> list[Creature]:

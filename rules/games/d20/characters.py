@@ -120,14 +120,15 @@ def _creation_form(context: Context) -> list[FormField]:
     return [
         FormField("name", "Name", required=True, length=limits.NAME),
         FormField("scores", "Build", builds[0].value, "You can change any number afterwards", True, choices=builds),
-        FormField("weapon", "Weapon", "Shortsword", choices=weapons),
+        FormField("weapon", "Weapon", "Shortsword", required=True, choices=weapons),
         FormField("abilities", "Up to three abilities", choices=abilities, most=_STARTING_ABILITIES),
         PORTRAIT_UPLOAD,
     ]
 
 
 def _facts(item: Item) -> str:
-    return item_line(item).removeprefix(item.name).strip(" ()")
+    """What matters in choosing it, short enough for a menu."""
+    return item_line(item.model_copy(update={"name": "", "durability": 0})).strip(" ()")
 
 
 def _read_numbers(text: str, names: Collection[str]) -> dict[str, str]:

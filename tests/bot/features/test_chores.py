@@ -92,7 +92,9 @@ async def test_a_tapped_action_takes_a_line_afterwards_from_whoever_tapped(gaunt
     assert "PASS" in added.public
     assert added.labels == rolled.labels
     assert "Not *today*" in (await gm.do("log")).private
-    assert "today" not in (await ann.submit(await ann.tap(rolled, "Add a line"), text="")).public
+    cleared = await ann.submit(await ann.tap(rolled, "Add a line"), text="")
+    assert "today" not in cleared.public
+    assert not cleared.private
     await gm.do("undo", entry=rolled.entry)
     assert "undone" in (await ann.tap(rolled, "Add a line")).refusal
 

@@ -135,4 +135,10 @@ async def test_a_sheet_rolls_uses_and_equips_for_its_player_only(d20):
     await ann.tap(await ann.tap(sheet, "Use"), "Healing potion")
     assert d20.record("Mira")["hp"] == 18
     for face, verdict in ((8, "PASS"), (7, "FAIL")):
-        assert verdict in (await ann.tap(await ann.tap(sheet, "Roll"), "STR save", face)).public
+        assert f"STR check: {verdict}" in (await ann.tap(await ann.tap(sheet, "Roll"), "STR 16", face)).public
+
+
+async def test_a_gauntlet_sheet_has_a_button_for_each_save(gauntlet):
+    menu = await gauntlet.ann.tap(await gauntlet.ann.do("character show"), "Roll")
+    assert menu.labels == ["STR 12 save", "DEX 14 save", "WIL 9 save", "Luck", "Back"]
+    assert "WIL save: FAIL" in (await gauntlet.ann.tap(menu, "WIL", 10)).public
