@@ -37,7 +37,7 @@ async def test_a_week_of_gauntlet_played_by_taps(gauntlet):
 
     # The weekend: Bob comes back.
     recap = await bob.do("recap")
-    assert re.search(r"\[#\d+\]\(https://discord.com/channels/\d+/\d+/\d+\) Rat 2 attacks Sigrid", recap.private)
+    assert re.search(r"\[#\d+\]\(https://discord.com/channels/\d+/\d+/\d+\) ⚔ A fight with Rat", recap.private)
     await bob.do("away")
     bobs_turn = await gm.tap(round_two, "Pass")
     assert bobs_turn.pinged == [bob.id]
