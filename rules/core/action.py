@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import ConfigDict
+from pydantic import BaseModel, ConfigDict
 
 from rules.core.stored import Model
 
@@ -28,6 +28,7 @@ ACTIONS_BY_WIRE_NAME: dict[str, type["Action"]] = {}
 
 class Action(Model):
     model_config = ConfigDict(frozen=True)
+    __setattr__ = BaseModel.__setattr__  # which enforces that
 
     right: ClassVar[Right] = Right.ANYONE
     discreet: ClassVar[bool] = False  # its options may hold a foe's numbers, which a public reply would show

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from rapidfuzz import fuzz, process
@@ -19,6 +20,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u05b0-\u05bd\u05
 _PUNCTUATION = str.maketrans("’‘ʼ“”−–—―‑‐‒", "'''\"\"-------")
 
 
+@lru_cache(maxsize=1_000)
 def fold(name: str) -> str:
     """Drop what a phone keyboard gets wrong: case, accents, curly quotes, dashes, spacing and invisible marks."""
     if not name.isascii():

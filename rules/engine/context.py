@@ -1,5 +1,6 @@
 """What a rule is given: one action, the seat of whoever takes it, dice to roll and a report to write."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
@@ -19,6 +20,7 @@ from rules.model.journal import Throw
 from rules.model.page import Page
 
 T = TypeVar("T")
+_NAMES_NO_STAT = re.compile(r"[0-9d+-]+")
 
 
 class Context(Seat):
@@ -117,7 +119,7 @@ class Context(Seat):
 
     def roll(self, dice: str, purpose: str, by: Creature | None = None) -> Throw:
         """The one way that a rule rolls. It may act on the total only, which is what makes exact odds work."""
-        return self.roller.throw(dice, purpose, self.stats_of(by))
+        return self.roller.throw(dice, purpose, {} if _NAMES_NO_STAT.fullmatch(dice) else self.stats_of(by))
 
     def set_hp(self, creature: Creature, hp: int) -> None:
         self.report.watch(creature)

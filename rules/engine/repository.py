@@ -52,6 +52,7 @@ class Repository(Generic[R]):
         self._stored: dict[int, Row] = {}
         self._restored: dict[int, Row] = {}
         self._records: dict[int, R | None] = {}
+        self._by_id: list[R] | None = []  # the records that exist, until one comes or goes
         self._listed: set[bool] = set()
         self._searched: set[tuple[str, str | int | None]] = set()
 
@@ -68,13 +69,15 @@ class Repository(Generic[R]):
         """The records in play that have been read so far. No others can have changed."""
         return self._in_memory(gone=False)
 
-    def likely(self, field: str, value: str | int | None = None) -> list[R]:
-        """Every record in play with this value, or with any, among others. A search then need not read them all."""
-        if False not in self._listed and (field, value) not in self._searched:
-            self._searched.add((field, value))
-            for row in self._source.rows_with(self.kind, field, value):
-                self._load(row)
+    def likely(self, field: str, value: str | int) -> list[R]:
+        """Every record in play with this value, among others. A search then need not read them all."""
+        self._search(field, value)
         return self.loaded()
+
+    def having(self, field: str, value: int) -> list[R]:
+        """The records in play with this value, for a field that few of them fill in."""
+        self._search(field, None)
+        return [record for record in self._existing() if getattr(record, field) == value and not record.gone]
 
     def has_changed(self, record: R) -> bool:
         return record.stored() != self._stored[record.id].data
@@ -96,7 +99,10 @@ class Repository(Generic[R]):
         if missing := [record_id for record_id in record_ids if record_id not in self._stored]:
             for row in self._source.rows_of(self.kind, missing):
                 self._load(row)
-        return [record for record_id in record_ids if (record := self._records.get(record_id))]
+        return self.already_read(record_ids)
+
+    def already_read(self, record_ids: Sequence[int]) -> list[R]:
+        return list(filter(None, map(self._records.get, record_ids)))
 
     def as_stored(self, record_id: int) -> R | None:
         """The record as it was before this entry."""
@@ -107,11 +113,11 @@ class Repository(Generic[R]):
     def add(self, record: R) -> R:
         record.id = record.id or max([self._source.last_id(self.kind), *self._stored]) + 1
         self.get(record.id)
-        self._records[record.id] = record
+        self._put(record.id, record)
         return record
 
     def remove(self, record: R) -> None:
-        self._records[record.id] = None
+        self._put(record.id, None)
 
     def version(self, record_id: int) -> int:
         self.get(record_id)
@@ -120,7 +126,8 @@ class Repository(Generic[R]):
     def revert(self, change: Change) -> None:
         record = self.get(change.id)
         old = step_back(json.loads(record.stored()) if record else None, change.undo)
-        record = self._records[change.id] = None if old is None else self.model.model_validate(old)
+        record = None if old is None else self.model.model_validate(old)
+        self._put(change.id, record)
         self._restored[change.id] = Row(change.id, change.was, record.stored() if record else None)
 
     def changes(self, number: int) -> Iterator[tuple[Change, Row]]:
@@ -139,7 +146,17 @@ class Repository(Generic[R]):
     def _load(self, row: Row) -> None:
         if row.id not in self._stored:
             self._stored[row.id] = row
-            self._records[row.id] = self.model.model_validate_json(row.data) if row.data else None
+            self._put(row.id, self.model.model_validate_json(row.data) if row.data else None)
+
+    def _put(self, record_id: int, record: R | None) -> None:
+        self._records[record_id] = record
+        self._by_id = None
+
+    def _search(self, field: str, value: str | int | None) -> None:
+        if False not in self._listed and (field, value) not in self._searched:
+            self._searched.add((field, value))
+            for row in self._source.rows_with(self.kind, field, value):
+                self._load(row)
 
     def _list(self, *, gone: bool) -> list[R]:
         if gone not in self._listed:
@@ -151,7 +168,12 @@ class Repository(Generic[R]):
     def _in_memory(self, *, gone: bool) -> list[R]:
         if not self._records:
             return []
-        return [record for key in sorted(self._records) if (record := self._records[key]) and record.gone == gone]
+        return [record for record in self._existing() if record.gone == gone]
+
+    def _existing(self) -> list[R]:
+        if self._by_id is None:
+            self._by_id = self.already_read(sorted(self._records))
+        return self._by_id
 
 
 class Snapshot:

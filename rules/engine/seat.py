@@ -20,6 +20,7 @@ from rules.model.story import Scene
 from rules.model.vocabulary import find_stat
 
 PARTY = "party"
+_REF = re.compile(r"#[0-9]{1,12}")
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class Seat:
 
     def look_up(self, name: str) -> Creature:
         """Find a creature by name or ref, even one that has lately died."""
-        if re.fullmatch(r"#[0-9]{1,12}", name):
+        if _REF.fullmatch(name):
             found = self.table.creatures.get(int(name[1:]))
             if found is None or not self.known([found]):
                 raise RuleError("That creature is no longer here.")
@@ -114,6 +115,8 @@ class Seat:
 
     def find_all(self, names: str) -> list[Creature]:
         """Creatures, groups and the party, with commas between."""
+        if _REF.fullmatch(names):
+            return [self.find(names)]
         pieces = split_names(names) or [names]
         if len(pieces) > 1 and not all(piece.startswith("#") for piece in pieces):  # only then is everyone read
             pieces = split_names(names, (name for c in self.known() for name in (c.name, stem_of(c.name))))

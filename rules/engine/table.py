@@ -109,16 +109,14 @@ class Table:
 
     def any_combatant(self, fight: Fight, test: Callable[[Creature], object]) -> bool:
         """Those already read are tried first, and no more are read than it takes."""
-        if any(test(creature) for creature in self.creatures.loaded() if creature.id in fight.order):
+        read = self.creatures.already_read(fight.order)
+        if any(map(test, read)):
             return True
-        return any(test(creature) for creature in map(self.creatures.get, fight.order) if creature)
+        return len(read) < len(fight.order) and any(map(test, filter(None, map(self.creatures.get, fight.order))))
 
     def stirred(self, fight: Fight) -> list[Creature]:
         """The combatants that this entry can have changed anything for."""
-        if self.members_changed():
-            return self.combatants(fight)
-        read = {creature.id: creature for creature in self.creatures.loaded()}
-        return [read[each] for each in fight.order if each in read]
+        return self.combatants(fight) if self.members_changed() else self.creatures.already_read(fight.order)
 
     def members_changed(self) -> bool:
         """As when someone goes away or comes back, which bears on creatures that nothing has read."""
@@ -161,7 +159,7 @@ class Table:
         return next((store for store in self.stores if store.kind == "ground" and store.scene == scene_id), None)
 
     def captors(self, creature: Creature) -> list[Creature]:
-        return [other for other in self.creatures.likely("holding") if other.holding == creature.id]
+        return self.creatures.having("holding", creature.id)
 
     def hold(self, creature: Creature) -> list[Creature]:
         """The creature first, then everyone who shares a hold with it."""
@@ -170,7 +168,10 @@ class Table:
         return list({each.id: each for each in [creature, *others]}.values())
 
     def map_of(self, creature: Creature) -> BattleMap | None:
-        return next((battle_map for battle_map in self.maps if creature.id in battle_map.tokens), None)
+        for battle_map in self.maps:
+            if creature.id in battle_map.tokens:
+                return battle_map
+        return None
 
     def map_in(self, place: int) -> BattleMap | None:
         return next((battle_map for battle_map in self.maps if battle_map.place == place), None)

@@ -62,7 +62,10 @@ def effect_label(table: Table, effect: Effect) -> str:
 
 
 def taunter_of(table: Table, creature: Creature) -> Creature | None:
-    return next((table.creatures.get(effect.taunter) for effect in creature.effects if effect.taunter), None)
+    for effect in creature.effects:
+        if effect.taunter:
+            return table.creatures.get(effect.taunter)
+    return None
 
 
 def break_holds(context: Context, creature: Creature) -> None:
@@ -100,7 +103,8 @@ def withdraw(context: Context, creature: Creature) -> None:
     """End whatever needs the creature to be on its feet."""
     break_holds(context, creature)
     for other in context.table.creatures:
-        expire(context, other, lambda effect: effect.taunter == creature.id, quietly=other.secret)
+        if other.effects:
+            expire(context, other, lambda effect: effect.taunter == creature.id, quietly=other.secret)
 
 
 def fall(context: Context, creature: Creature, status: Status) -> None:

@@ -3,7 +3,7 @@ however the order changes around them.
 """
 
 from collections.abc import Callable, Collection, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from rules.actions.fights import Away, Declare, Pass
 from rules.core.action import Offer, Picker
@@ -137,7 +137,8 @@ def advance(context: Context, fight: Fight) -> None:
     """Hand the turn on until there is someone to wait for, or stop if there never will be."""
     while True:
         for creature in context.table.stirred(fight):
-            if _turn(creature).phase == "ending" or (creature.acting and not _ready(context, creature)):
+            phase = _turn(creature).phase
+            if phase == "ending" or (phase == "acting" and not _ready(context, creature)):
                 _end_turn(context, creature)
         if context.table.any_combatant(fight, lambda creature: creature.acting):
             if fight.stalled:
@@ -157,12 +158,12 @@ def advance(context: Context, fight: Fight) -> None:
 
 def open_next_block(context: Context, fight: Fight) -> None:
     order = context.table.combatants(fight)
-    for creature in order:
-        turn = _turn(creature)
+    turns = [_turn(creature) for creature in order]
+    for turn in turns:
         turn.phase = "waiting"
         if turn.by_hand:
             fight.attended, fight.paused = max(fight.attended, turn.round), False
-    if all(_turn(creature).round == fight.round for creature in order):
+    if all(turn.round == fight.round for turn in turns):
         fight.round += 1
     due = [creature for creature in order if _turn(creature).round < fight.round]
     for creature in [
@@ -185,12 +186,15 @@ def _allies_beside(context: Context, fight: Fight, order: list[Creature], creatu
         return []
     sides = [other.foe for other in order]
     standing = [index for index, other in enumerate(order) if other.status == "up"]
-    for before, after in pairwise(standing):
+    for before, after in pairwise(standing) if len(standing) < len(order) else ():
         if sides[before] == sides[after]:
             sides[before:after] = [sides[before]] * (after - before)
-    runs = ([other for other, _ in run] for _, run in groupby(zip(order, sides, strict=True), key=lambda pair: pair[1]))
-    own_run = next(run for run in runs if any(other is creature for other in run))
-    return [ally for ally in own_run if ally is not creature]
+    first = last = own = order.index(creature)
+    while first > 0 and sides[first - 1] == sides[own]:
+        first -= 1
+    while last + 1 < len(order) and sides[last + 1] == sides[own]:
+        last += 1
+    return order[first:own] + order[own + 1 : last + 1]
 
 
 def _turn(creature: Creature) -> Turn:
@@ -200,8 +204,9 @@ def _turn(creature: Creature) -> Turn:
 
 def _ready(context: Context, creature: Creature) -> bool:
     table = context.table
-    played_for = creature.orders or creature.declared or table.stand_in_for(creature)
-    return not context.game.helpless(creature) and bool(played_for or not table.is_away(creature))
+    if context.game.helpless(creature):
+        return False
+    return not table.is_away(creature) or bool(creature.orders or creature.declared or table.stand_in_for(creature))
 
 
 def _begin_turn(context: Context, fight: Fight, creature: Creature) -> None:
@@ -213,7 +218,8 @@ def _begin_turn(context: Context, fight: Fight, creature: Creature) -> None:
 
 def _end_turn(context: Context, creature: Creature) -> None:
     _turn(creature).phase = "done"
-    expire(context, creature, lambda effect: effect.turns == 0)
+    if creature.effects:
+        expire(context, creature, lambda effect: effect.turns == 0)
 
 
 def close_fight(context: Context, fight: Fight) -> None:

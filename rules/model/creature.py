@@ -113,22 +113,31 @@ class Creature(Record):
         return self.turn is not None and self.turn.phase == "acting"
 
     def active_effects(self) -> Iterator[Effect]:
+        yield from (effect for effect in self.effects if not effect.delay)
+        yield from (item.effect for item in self.items if item.effect and self._benefits_from(item))
+
+    def _benefits_from(self, item: Item) -> bool:
+        return item.passive and all(exactly(need, self.items, item_name) for need in item.requires)
+
+    def _effects_on(self, key: str) -> list[Effect]:
+        """The active effects with this modifier. An action asks dozens of times, so the quickest tests come first."""
+        found = []
         for effect in self.effects:
-            if not effect.delay:
-                yield effect
+            if key in effect.modifiers and not effect.delay:
+                found.append(effect)
         for item in self.items:
-            if item.effect and item.passive and all(exactly(need, self.items, item_name) for need in item.requires):
-                yield item.effect
+            if item.effect and key in item.effect.modifiers and self._benefits_from(item):
+                found.append(item.effect)
+        return found
 
     def modifier(self, key: str) -> int:
-        total = 0
-        for effect in self.active_effects():  # asked dozens of times an action, and `sum` costs twice as much
-            total += effect.modifiers.get(key, 0)
-        return total
+        effects = self._effects_on(key)
+        return sum(effect.modifiers[key] for effect in effects) if effects else 0
 
-    def because(self, *keys: str) -> list[str]:
-        """The names of the effects that switch on any of these modifiers."""
-        return [effect.name for effect in self.active_effects() if any(key in effect.modifiers for key in keys)]
+    def because(self, key: str) -> list[str]:
+        """The names of the effects that switch on this modifier."""
+        effects = self._effects_on(key)
+        return [effect.name for effect in effects] if effects else []
 
     def has_condition(self, name: str) -> bool:
         return any(effect.name == name for effect in self.effects)

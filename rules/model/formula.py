@@ -54,7 +54,12 @@ def maximised(formula: str) -> str:
 
 
 def best_total(formula: str, stats: Mapping[str, int]) -> int:
-    best = single_line(maximised(formula), stats).expression
+    return _best_total(formula, tuple(stats.items()))
+
+
+@lru_cache(maxsize=512)
+def _best_total(formula: str, stats: tuple[tuple[str, int], ...]) -> int:
+    best = single_line(maximised(formula), dict(stats)).expression
     assert isinstance(best, Constant)
     return best.value
 

@@ -24,6 +24,8 @@ Shape = Literal["burst", "cone", "line"]
 TALENTS = ("trait", "feat", "ability")
 CONSUMED = ("drink", "food", "medicine")
 ALL_HP = "all"
+_NEVER_AIMED = ("ammo", *CONSUMED)
+_NOT_PLAIN = frozenset(("one use", "per fight", "binds", "opening"))
 
 
 PLAIN_ATTACK = "Attack"  # the weapon of a monster that was given none
@@ -86,21 +88,23 @@ class Item(Model):
 
     @property
     def attacks(self) -> bool:
-        return bool(self.damage) and self.category not in ("ammo", *CONSUMED)
+        return bool(self.damage) and self.category not in _NEVER_AIMED
 
     @property
     def hostile(self) -> bool:
         """Used against someone, rather than on its owner or a friend."""
-        if self.category in ("ammo", *CONSUMED) or self.has("opening"):
+        if self.category in _NEVER_AIMED or "opening" in self.properties:
             return False
-        holds = self.has("binds") or bool(self.effect and self.effect.escape)
-        return bool(self.damage or self.save or self.ongoing or self.push or holds)
+        if self.damage or self.save or self.ongoing or self.push:
+            return True
+        return "binds" in self.properties or bool(self.effect and self.effect.escape)
 
     @property
     def plain_weapon(self) -> bool:
         """Fit to attack with by default. Nobody means to throw their only bomb, or breathe fire, unasked."""
-        special = {"one use", "per fight", "binds", "opening"}.intersection(self.properties)
-        return self.attacks and not (special or self.save or self.shape or self.recharge)
+        return (
+            self.attacks and _NOT_PLAIN.isdisjoint(self.properties) and not (self.save or self.shape or self.recharge)
+        )
 
     @property
     def most_targets(self) -> int:

@@ -28,8 +28,11 @@ def untagged(ref: str) -> str:
 
 
 def ref_of(item: Item, pile: Iterable[Item]) -> str:
-    twins = (other for other in pile if other is not item and fold(other.name) == fold(item.name))
-    return _tagged(item) if any(_tagged(twin) != _tagged(item) for twin in twins) else item.name
+    name = fold(item.name)
+    for other in pile:
+        if other is not item and fold(other.name) == name and _tagged(other) != _tagged(item):
+            return _tagged(item)
+    return item.name
 
 
 def told_apart(items: Iterable[Item], pile: Sequence[Item], label: Callable[[Item], str]) -> list[tuple[str, str]]:

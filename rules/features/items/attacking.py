@@ -23,7 +23,7 @@ from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.grid import square_name
 from rules.model.item import Item
-from rules.model.item_refs import pick_items, ref_of
+from rules.model.item_refs import matching, pick_items, ref_of
 from rules.model.records import BattleMap
 
 
@@ -54,12 +54,12 @@ def attack(context: Context, action: Attack) -> None:
 
 
 def _named_weapon(context: Context, actor: Creature, name: str) -> Item:
-    weapons = sorted(
-        (item for item in actor.items if item.hostile),
-        key=lambda item: (not is_ready(context, actor, item), not item.equipped),
-    )
-    choices = [*weapons, context.game.combat.unarmed(actor)]
-    return pick_items(name, choices, f"{actor.name} has no weapon called {{}}.")[0]
+    weapons = [item for item in actor.items if item.hostile]
+    missing = f"{actor.name} has no weapon called {{}}."
+    named = matching(name, weapons) or pick_items(name, [*weapons, context.game.combat.unarmed(actor)], missing)
+    if len(named) > 1:
+        named.sort(key=lambda item: (not is_ready(context, actor, item), not item.equipped))
+    return named[0]
 
 
 def _usual_weapon(context: Context, actor: Creature, target: Creature | None, action: Attack) -> Item:

@@ -111,7 +111,7 @@ def bring_up_to_date(creature: Creature) -> None:
         if item.name in _UPGRADES:
             old, new = _UPGRADES[item.name]
             state = {"quantity": item.quantity, "equipped": item.equipped, "used": item.used}
-            if item == old.model_copy(update=state):
+            if vars(item) == vars(old) | state:
                 creature.items[index] = new.model_copy(update=state, deep=True)
 
 

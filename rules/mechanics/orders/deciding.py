@@ -1,6 +1,6 @@
 """What a creature on its own would do next. It changes nothing, rolls nothing, and uses only what can be seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rules.actions.combat import Act, Aid, Attack, Escape, Move, Use
 from rules.core.action import Action
@@ -50,17 +50,16 @@ def _get_free(moves: Moves, orders: Orders) -> Action | None:
 def _look_after_friends(moves: Moves, orders: Orders) -> Action | None:
     """Get up the fallen first, then heal whoever is low."""
     context, actor = moves.context, moves.actor
-    ailing = [each for each in (actor, *moves.friends) if each.status != "up" or each.hp * 2 <= each.max_hp]
-    if not ailing:
-        return None
     for item in _remedies(moves, orders):
         own_drink = item.category == "drink" and not item.innate
         for patient in moves.recipients(item):
-            if any(patient is each for each in ailing) and (patient is actor or not own_drink):
+            ailing = patient.status != "up" or patient.hp * 2 <= patient.max_hp
+            if ailing and (patient is actor or not own_drink):
                 return Use(who=actor.ref, item=ref_of(item, actor.items), target=patient.ref)
-    fallen = [each for each in ailing if each.status != "up"]
-    if not fallen or actor.foe or not any(isinstance(offer.action, Aid) for offer in context.game.turn_menu(moves)):
-        return _hurry_to(moves, orders, fallen)
+    if actor.foe or all(each.status == "up" for each in moves.friends):
+        return None
+    if not any(isinstance(offer.action, Aid) for offer in context.game.turn_menu(moves)):
+        return _hurry_to(moves, orders)
     beside = [each for each in moves.near(context.game.needing_aid(context, actor)) if each.status != "up"]
     return Aid(who=actor.ref, target=beside[0].ref) if beside else None
 
@@ -76,10 +75,10 @@ def _remedies(moves: Moves, orders: Orders) -> Iterator[Item]:
             yield item
 
 
-def _hurry_to(moves: Moves, orders: Orders, fallen: Sequence[Creature]) -> Action | None:
+def _hurry_to(moves: Moves, orders: Orders) -> Action | None:
     """Go to a friend who could be aided, if they can be reached this turn."""
     context, actor = moves.context, moves.actor
-    if not fallen or actor.foe or orders.plan == "hold" or not moves.can_pay("bonus") or actor.modifier(Mod.NO_AID):
+    if orders.plan == "hold" or not moves.can_pay("bonus") or actor.modifier(Mod.NO_AID):
         return None
     for patient in context.game.needing_aid(context, actor):
         route = moves.route_to(patient, 1)
@@ -98,10 +97,10 @@ def _runs_out(item: Item) -> bool:
 
 def _use_a_power(moves: Moves, orders: Orders) -> Action | None:
     actor = moves.actor
-    if not any(item.summon or (item.hostile and not item.plain_weapon) for item in actor.items):
+    powers = [item for item in actor.items if item.summon or (item.hostile and not item.plain_weapon)]
+    if not powers or not upright(moves.opponents):
         return None
-    foes = upright(moves.opponents)
-    for item in moves.usable() if foes else []:
+    for item in moves.usable() if any(power.summon for power in powers) else moves.hostile_powers():
         if _runs_out(item) and not _spends_freely(moves, orders):
             continue
         if item.hostile and (targets := telling_targets(moves, item, ranked_targets(moves, orders))):
@@ -131,7 +130,8 @@ def _attack(moves: Moves, orders: Orders) -> Action | None:
     weapons = [
         item for item in moves.attacks() if item.plain_weapon and (_spends_freely(moves, orders) or not _runs_out(item))
     ]
-    weapons.sort(key=lambda item: (item.has("spell") and bool(item.used), not item.equipped, -mean_of(item.damage)))
+    if len(weapons) > 1:
+        weapons.sort(key=lambda item: (item.has("spell") and bool(item.used), not item.equipped, -mean_of(item.damage)))
     unarmed = context.game.combat.unarmed
     for target in ranked_targets(moves, orders):
         proof = [key for effect in target.effects for key in effect.modifiers]  # a condition can be seen

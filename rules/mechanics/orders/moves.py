@@ -61,9 +61,11 @@ class Moves:
 
     def attacks(self) -> list[Item]:
         """The hostile items that are ready and can be paid for."""
-        combat = self.context.game.combat
-        ready = (item for item in self.actor.items if item.hostile and is_ready(self.context, self.actor, item))
-        return [item for item in ready if self.can_pay(combat.cost(item, on_self=False)) and self._can_draw(item)]
+        return [item for item in self.actor.items if item.hostile and self._can_attack_with(item)]
+
+    def _can_attack_with(self, item: Item) -> bool:
+        cost = self.context.game.combat.cost(item, on_self=False)
+        return is_ready(self.context, self.actor, item) and self.can_pay(cost) and self._can_draw(item)
 
     def _can_draw(self, item: Item) -> bool:
         return (
@@ -113,9 +115,14 @@ class Moves:
 
     def usable(self) -> list[Item]:
         """What /use would take now, apart from plain weapons."""
-        powers = [item for item in self.attacks() if not item.plain_weapon and self.targets(item, approach=False)]
-        helpful = (item for item in usable(self.actor) if not item.hostile and is_ready(self.context, self.actor, item))
-        return powers + [item for item in helpful if _does_something(item) and self.recipients(item)]
+        return self.hostile_powers() + self.helpful_items()
+
+    def hostile_powers(self) -> list[Item]:
+        return [item for item in self.attacks() if not item.plain_weapon and self.targets(item, approach=False)]
+
+    def helpful_items(self) -> list[Item]:
+        ready = (item for item in usable(self.actor) if not item.hostile and is_ready(self.context, self.actor, item))
+        return [item for item in ready if _does_something(item) and self.recipients(item)]
 
 
 def usable(creature: Creature) -> list[Item]:
@@ -133,7 +140,7 @@ def usable(creature: Creature) -> list[Item]:
 
 def _does_something(item: Item) -> bool:
     """A map or a rope can still be named in /use, but would only crowd a menu."""
-    return bool(steps_of(item) or item.summon or item.innate or item.consumable or item.text)
+    return bool(item.summon or item.innate or item.consumable or item.text or steps_of(item))
 
 
 def why_wasted(context: Context, item: Item, target: Creature) -> str:
@@ -154,10 +161,9 @@ def why_wasted(context: Context, item: Item, target: Creature) -> str:
 
 def forced_target(context: Context, actor: Creature, weapon: Item | None) -> Creature | None:
     """The only one that it may attack: whoever it has pinned or, where squares count, a taunter in reach."""
-    if any(item.effect and item.effect.name == "pinned" for item in actor.items) and (
-        victim := pinned_by(context.table, actor)
-    ):
-        return victim if victim.status == "up" else None
+    for item in actor.items:
+        if item.effect and item.effect.name == "pinned" and (victim := pinned_by(context.table, actor)):
+            return victim if victim.status == "up" else None
     taunter = taunter_of(context.table, actor)
     if taunter is None or not context.game.counts_squares or shared_map(context.table, actor, taunter) is None:
         return None

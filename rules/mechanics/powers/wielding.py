@@ -29,8 +29,9 @@ def require_ready(actor: Creature, item: Item) -> None:
 
 
 def is_ready(context: Context, actor: Creature, item: Item) -> bool:
-    needs_met = all(is_named(need, actor.items, item_name) for need in item.requires)
-    return needs_met and not item.exhausted and not context.game.combat.lacks_ammo(context, actor, item)
+    if item.requires and not all(is_named(need, actor.items, item_name) for need in item.requires):
+        return False
+    return not item.exhausted and not context.game.combat.lacks_ammo(context, actor, item)
 
 
 def ready_weapons(context: Context, actor: Creature) -> list[Item]:
