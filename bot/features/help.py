@@ -5,14 +5,14 @@ from typing import Any
 from discord import app_commands
 
 from bot.features.forget import policy_lines
+from bot.features.next_steps import AWAY_FROM_A_TABLE, next_steps
 from bot.pipeline.dispatch import show_post
 from bot.render.message import Post
 from bot.render.pages import markup_embed
 from bot.runtime.actions import ShowHelp
 from bot.runtime.client import Interaction
-from bot.runtime.context import read_table
-from rules.core.action import Offer
-from rules.engine.seat import NEW_CHARACTER
+from bot.runtime.context import in_joined_server, read_table
+from rules.core.action import Offer, Picker
 
 AREAS = {
     "Rolling": ("roll", "r", "macro", "odds"),
@@ -40,12 +40,6 @@ AREAS = {
     "Looking up": ("rules", "recap", "log", "help", "privacy"),
 }
 
-FIRST_STEPS = [
-    "**1.** `/character create` makes your character.",
-    "**2.** `/roll save str` rolls a save.",
-    "**3.** `/monster` rolls a foe; then `/attack` it, and `/rest`.",
-]
-
 
 def commands_in(tree: app_commands.CommandTree[Any], area: str) -> list[app_commands.Command[Any, ..., Any]]:
     leaves = [command for command in tree.walk_commands() if isinstance(command, app_commands.Command)]
@@ -53,23 +47,16 @@ def commands_in(tree: app_commands.CommandTree[Any], area: str) -> list[app_comm
 
 
 async def show_help(query: ShowHelp, interaction: Interaction) -> None:
-    offers = [Offer(area, ShowHelp(topic=area)) for area in AREAS if area != query.topic]
+    every_command = Offer("Every command", ShowHelp(), picker=Picker("topic", [(area, area) for area in AREAS]))
     if query.topic in AREAS:
-        lines = [
-            f"`/{each.qualified_name}` {each.description}" for each in commands_in(interaction.client.tree, query.topic)
-        ]
-        embed = markup_embed(query.topic, lines)
+        commands = commands_in(interaction.client.tree, query.topic)
+        embed = markup_embed(query.topic, [f"`/{each.qualified_name}` {each.description}" for each in commands])
+        offers = [Offer("Back", ShowHelp())]
     else:
-        game, runs_table = await read_table(interaction, lambda _db, _campaign, seat: (seat.game, seat.runs_table))
-        steps = (
-            FIRST_STEPS
-            if runs_table
-            else [*FIRST_STEPS[:2], "**3.** `/attack` what the GM sends, and `/rest` afterwards."]
-        )
-        more = (
-            "`/recap` catches you up, `/rules` explains, and `/undo` fixes a slip. "
-            "`/campaign start` gives a channel its own game and GM."
-        )
-        embed = markup_embed(f"Alarum: this channel plays {game.title}", [*steps, "", more, *policy_lines(interaction)])
-        offers.insert(0, NEW_CHARACTER)
-    await show_post(interaction, Post([embed], offers, private=True))
+        title, steps = "Alarum", [AWAY_FROM_A_TABLE]
+        if in_joined_server(interaction):
+            game, steps = await read_table(interaction, lambda _db, _campaign, seat: (seat.game, next_steps(seat)))
+            title = f"Alarum: this channel plays {game.title}"
+        embed = markup_embed(title, policy_lines(interaction), {each.heading: each.lines for each in steps})
+        offers = [offer for each in steps for offer in each.offers]
+    await show_post(interaction, Post([embed], [every_command, *offers], private=True))
