@@ -14,12 +14,13 @@ from rapidfuzz import fuzz, process
 from rules.core import limits
 from rules.core.data_files import read_data
 from rules.core.names import fold
+from rules.core.text import when
 from rules.engine.ruleset import Ruleset
 from rules.engine.topics import Topic
 from rules.features.rulebook.glossary import glossary_of
 
-# A whole name or phrase counts most, then a word from one, then a word of the text.
-_FIELD_WEIGHTS = {"phrases": 3.0, "words": 0.7, "text": 0.9}
+# A whole name or phrase counts most, and more again if it is a rule's own title. An item is often named in passing.
+_FIELD_WEIGHTS = {"title": 1.0, "phrases": 3.0, "words": 0.7, "text": 0.9}
 _LONGEST_PHRASE = 4
 _WORDS = read_data("rules.features.rulebook", "words.toml")
 _PADDING = set(_WORDS["padding"].split())
@@ -79,6 +80,7 @@ class Rulebook:
             builder.add(
                 {
                     "number": number,
+                    "title": when(not topic.facts, _phrase(names[0])),
                     "phrases": sorted({_phrase(name) for name in names}),
                     "words": _keywords(word for name in names for word in name),
                     "text": _keywords(text),
@@ -121,7 +123,8 @@ class Rulebook:
         for length in range(1, _LONGEST_PHRASE + 1):
             for start in range(len(words) - length + 1):
                 phrase = _phrase(words[start : start + length])
-                weights[phrase, "phrases"] = 0.3 if phrase in _IN_PASSING else length**0.5
+                weight = 0.3 if phrase in _IN_PASSING else length**0.5
+                weights[phrase, "phrases"] = weights[phrase, "title"] = weight
         scores: dict[int, float] = defaultdict(float)
         # Each term is looked up alone. Given several, lunr would divide by how many of them each field knows.
         for (term, field_name), weight in weights.items():
