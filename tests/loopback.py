@@ -163,8 +163,11 @@ class Loopback(Rest):
 
     async def submit(self, form, values, **who):
         """Send a form as it was shown, apart from `values`."""
-        shown = {row["component"]["custom_id"]: row["component"].get("value", "") for row in form.data["components"]}
-        boxes = [{"type": 4, "custom_id": name, "value": value} for name, value in (shown | values).items()]
+        boxes = []
+        for shown in (row["component"] for row in form.data["components"]):
+            name, typed = shown["custom_id"], shown["type"] == 4
+            answer = {"value": values.get(name, shown.get("value", ""))} if typed else {"values": values.get(name, [])}
+            boxes.append({"type": shown["type"], "custom_id": name, **answer})
         data = {"custom_id": form.data["custom_id"], "components": [{"type": 18, "component": box} for box in boxes]}
         return await self._result(partial(self._interact, _SUBMISSION, data, **who))
 
