@@ -21,6 +21,8 @@ from rules.model.records import Request
 def close_lapsed_requests(context: Context) -> None:
     table = context.table
     for request in table.requests:
+        if isinstance(context.report.action, Undo) and table.requests.has_changed(request):
+            continue  # it is put back as it was, or the entry that made it could never be undone
         actions = {at: unpack(option.action) for at, option in open_choices(request) if option.action}
         lapsed = [at for at, action in actions.items() if _has_lapsed(table, request, action)]
         if request.each and lapsed:

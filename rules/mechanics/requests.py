@@ -48,7 +48,7 @@ def call_for_answers(context: Context, request: Request) -> None:
 
 def still_open(table: Table, request_id: int, choice: int | None = None) -> Request:
     request = table.requests.get(request_id)
-    if request is None or choice in request.taken:
+    if request is None or (choice is not None and choice not in dict(open_choices(request))):
         raise RuleError("That has already been answered, or no longer applies.")
     return request
 

@@ -1,18 +1,16 @@
 """Thousands of random actions, legal and not, against what must always hold."""
 
 import random
-import sys
 from collections import Counter
 from contextlib import suppress
 from itertools import product
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from rules.actions.belongings import AddItem, Drop, Equip, Give, SetChest, Stash, Take, Trade
-from rules.actions.campaign import FixAttack, Reveal, Undo
+from rules.actions.belongings import AddItem, Drop, Equip, Give, SetChest, Stash, Stock, Take, Trade
+from rules.actions.campaign import FixAttack, Forget, Reveal, Undo
 from rules.actions.combat import (
     Act,
     Aid,
@@ -51,34 +49,26 @@ from rules.actions.fights import (
     Skip,
     StartFight,
 )
-from rules.actions.rolls import AskForRoll, Luck, Save
-from rules.core.action import Query
+from rules.actions.rolls import AskForRoll, Luck, RollDice, Save
+from rules.actions.story import AddNote, OpenScene
+from rules.core.action import Query, Right
 from rules.core.errors import RuleError
+from rules.core.text import listed
+from rules.core.wire import unpack
+from rules.dice import DiceError
 from rules.engine.integrity import problems
-from rules.engine.seat import Caller
 from rules.games import GAMES
-from rules.referee import look
+from rules.mechanics.requests import choice, request_offers
+from rules.model.item import Item, coins
+from rules.model.records import Request
 from tests.dice import SeededDice
-from tests.tabletop import ANN, BOB, GM, WHERE, Tabletop
-
-NAMES = ["Ada", "Bo", "Cy", "Rat 1", "Rat 2", "Orc", "Pal", "Ghost"]
-ITEMS = [
-    "Healing potion",
-    "Potion of strength",
-    "Bomb",
-    "Coin",
-    "Arrows",
-    "Shortbow",
-    "Helmet",
-    "Throwing axe",
-    "Rope",
-    "Shortsword",
-]
+from tests.random_actions import ITEMS, NAMES, SQUARES, any_action
+from tests.tabletop import ANN, BOB, GM, Tabletop
 
 
-def random_action(rng):
+def fighting_action(rng):
     name, other, item = rng.choice(NAMES), rng.choice(NAMES), rng.choice(ITEMS)
-    square = rng.choice("ABCDE") + rng.choice("1234")
+    square = rng.choice(SQUARES)
     return rng.choice(
         [
             *[Attack(target=name)] * 5,
@@ -95,6 +85,7 @@ def random_action(rng):
             Move(to="3", pace="run"),
             Save(stat="str"),
             Luck(lockbox=True),
+            RollDice(dice="d6"),
             Act(action=rng.choice(["dodge", "stand", "release", "knock down", "intimidate", "reload"]), target=name),
             Rest(kind=rng.choice(["short", "long"])),
             Away(),
@@ -108,6 +99,7 @@ def random_action(rng):
             EndFight(),
             Damage(who=name, amount="d8"),
             Heal(who=name, amount="d6"),
+            SetField(who="party", field="status", value="up"),
             RemoveMonster(who=name),
             Reveal(who=name),
             SetField(who=name, field="status", value=rng.choice(["up", "dead"])),
@@ -139,68 +131,131 @@ def new_table(ruleset, seed):
     return table
 
 
-class RandomPlay(RuleBasedStateMachine):
-    ruleset = None
+class RandomPlay:
+    def __init__(self, ruleset, seed):
+        self.rng, self.table, self.offers = random.Random(seed), new_table(ruleset, seed), []
+        self.furnish()
+        self.start, self.first = self.table.state(), self.table.table.source.last_number()
+        self.accepted = set()
 
-    @initialize(seed=st.integers(0, 10**6))
-    def set_up(self, seed):
-        self.rng, self.table, self.offers = random.Random(seed), new_table(self.ruleset, seed), []
-        self.start, self.played = self.table.state(), 0
+    def furnish(self):
+        """What chance alone would take too long to bring about."""
+        table = self.table
+        for name in ("Ada", "Bo"):
+            worn = [
+                Item(name="Sword", category="weapon", damage="d8", equipped=True, durability=2, wear=1),
+                Item(name="Shortbow", category="weapon", damage="d6", properties=["ranged"], range=9, used=1),
+                Item(name="Fireball", category="ability", damage="d6", properties=["spell"], used=1),
+                Item(name="Rope", price=8, quantity=3),
+            ]
+            table.edit(name, items=[*worn, coins(50)], points=2, rewards=[["feat", "skill point"]])
+        stored = table.table
+        for kind in table.game.rules:
+            if kind.right is Right.REQUEST:
+                answer = choice("Yes", any_action(self.rng, kind, table.game).but(who="Ada"))
+                stored.requests.add(Request(prompt="Well?", choices=[answer], place=10))
+        stored.source.save((change.kind, row) for change, row in stored.changes())
+        table.play(GM, SetChest(name="Box"))
+        if Stock in table.game.rules:
+            table.play(GM, Stock(shop="Smithy", item="Rope", quantity=9, price="4"))
+        openings = [
+            AddNote(name="The well", kind="quest", text="Dry."),
+            OpenScene(name="Dusk"),
+            AskForRoll(stat="dex"),
+            SetCondition(who="party", name="entangled"),
+            SetMap(layout="5x4"),
+            StartFight(),
+            SetField(who="party", field="status", value=table.game.statuses["stable"]),
+        ]
+        for action in openings:
+            if self.rng.random() < 0.4:
+                table.play(GM, action)
 
-    @rule()
-    def act(self):
+    def any_action(self, kind):
+        return any_action(self.rng, kind, self.table.game, self.table.table.source.last_number())
+
+    def choose(self):
+        """An offered button, a move in a fight, or any action at all, and whether it is tapped."""
+        rng, game = self.rng, self.table.game
+        if self.offers and rng.random() < 0.3:
+            offer = rng.choice(self.offers)
+            picked = {offer.picker.option: rng.choice(offer.picker.choices)[1]} if offer.picker else {}
+            return offer.action.filled_in(picked), True
+        if (requests := list(self.table.table.requests)) and rng.random() < 0.1:
+            return rng.choice(request_offers(rng.choice(requests))).action, True
+        if rng.random() < 0.5:
+            return self.any_action(rng.choice(actions_of(game))), False
+        action = fighting_action(rng)
+        if action.who is None and rng.random() < 0.6:
+            action = action.but(who=rng.choice(self.table.awaited() or NAMES))
+        return action, False
+
+    def act(self, action, tapped):
         rng, table = self.rng, self.table
-        tapped = bool(self.offers) and rng.random() < 0.3
-        action = rng.choice(self.offers).action if tapped else random_action(rng)
-        if not tapped and action.who is None and rng.random() < 0.6:
-            action = action.but(who=rng.choice(table.awaited() or NAMES))
-        before, drawn, standing = (
-            table.state(),
-            table.dice.drawn,
-            {c.id for c in table.table.creatures if not self.table.game.helpless(c)},
-        )
+        before, drawn = table.state(), table.dice.drawn
+        standing = {c.id for c in table.table.creatures if not table.game.helpless(c)}
         user = rng.choice([GM, GM, GM, ANN, BOB])
         try:
             if isinstance(action, Query):
-                self.offers = look(table.table, Caller(user, WHERE.channel), action).offers
+                self.offers = table.page(user, action).offers
+                self.accepted.add(type(action))
                 return
-            table.play(user, action, tapped=tapped, place=rng.choice([10, 10, 10, 11]))
-        except RuleError as refusal:
-            self.offers = refusal.offers or self.offers
+            played = table.play(user, action, tapped=tapped, place=rng.choice([10, 10, 10, 11])).played
+        except (RuleError, DiceError) as refusal:
+            self.offers = getattr(refusal, "offers", None) or self.offers
             assert (table.state(), table.dice.drawn) == (before, drawn), f"{action!r} was refused too late"
             return
-        self.played, played = table.table.source.last_number(), table.last
+        self.accepted |= {type(action), type(unpack(played.entry.action))}
         self.offers = played.offers + [offer for notice in played.boards for offer in notice.page.offers]
         if isinstance(action, Attack | Manoeuvre | Move | Use | Act | Escape):
             assert played.entry.creatures[0] in standing, "someone dead or helpless acted"
+        self.check_that_the_table_holds_together()
 
-    @invariant()
-    def the_table_holds_together(self):
-        table = self.table.table
+    def check_that_the_table_holds_together(self):
+        table, game = self.table.table, self.table.game
         assert list(problems(table)) == []
         for creature in table.creatures:
             assert 0 <= creature.hp <= creature.max_hp
             assert all(captor.status == "up" and creature in table.hold(captor) for captor in table.captors(creature))
         for fight in table.fights:
-            able = [c for c in table.combatants(fight) if not self.table.game.helpless(c) and not table.is_away(c)]
+            present = [c for c in table.combatants(fight) if not table.is_away(c) or played_for(table, c)]
+            able = [creature for creature in present if not game.helpless(creature)]
             assert table.awaited(fight) or (fight.stalled and (fight.won or not able))
             assert all(creature in able for creature in table.awaited(fight))
         assert not any(creature.turn or creature.holding for creature in table.creatures.recently_gone())
 
-    def teardown(self):
-        """Undoing everything, undos included, gives back the starting state exactly."""
-        if hasattr(self, "table") and sys.exception() is None:
-            for number in range(self.played, 0, -1):
+    def undo_everything(self):
+        """Undos included, which gives back the starting state exactly."""
+        for number in range(self.table.table.source.last_number(), self.first, -1):
+            if self.table.table.source.entry(number).changes:
                 self.table.play(GM, Undo(entry=number))
-            assert self.table.state() == self.start
+        assert self.table.state() == self.start
+
+
+def played_for(table, creature):
+    return creature.orders or creature.declared or table.stand_in_for(creature)
+
+
+def actions_of(game):
+    """Leaving a table for good is followed by an erasure, and cannot be undone."""
+    return [kind for kind in (*game.rules, *game.views) if kind is not Forget]
 
 
 @pytest.mark.parametrize("ruleset", GAMES)
-def test_random_play_keeps_the_table_whole_and_can_all_be_undone(ruleset):
-    machine = type("Machine", (RandomPlay,), {"ruleset": ruleset})
-    run_state_machine_as_test(
-        machine, settings=settings(max_examples=30, stateful_step_count=150, phases=[Phase.generate])
-    )
+def test_random_play_of_every_action_keeps_the_table_whole_and_can_all_be_undone(ruleset):
+    """Play leans towards the actions that have not been accepted yet, and goes on until there are none."""
+    unplayed = actions_of(GAMES[ruleset])
+    for seed in range(60):
+        play = RandomPlay(ruleset, seed)
+        for _ in range(150):
+            play.act(*play.choose())
+            for kind in play.rng.sample(unplayed, min(3, len(unplayed))):
+                play.act(play.any_action(kind), tapped=False)
+            unplayed = [kind for kind in unplayed if kind not in play.accepted]
+        play.undo_everything()
+        if seed >= 10 and not unplayed:
+            break
+    assert not unplayed, f"tests/random_actions.py needs words for {listed(kind.wire for kind in unplayed)}"
 
 
 @settings(max_examples=25)

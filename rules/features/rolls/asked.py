@@ -54,6 +54,8 @@ def _wanted(context: Context, action: AskForRoll) -> tuple[Action, str]:
 
 def roll_for_the_rest(context: Context, action: RollForTheRest) -> None:
     request = still_open(context.table, action.request)
+    if not request.each:  # its number has passed to another request, as after a backup is restored
+        raise RuleError("That request is no longer open.")
     waiting = dict(open_choices(request))
     context.report.headline(f"Rolled for {listed(option.label for option in waiting.values())}")
     roll_for_others(context, request, waiting)

@@ -1,0 +1,91 @@
+"""Any action of a game, with its options filled in at random from words that mean something at the table."""
+
+from types import UnionType
+from typing import Annotated, Literal, Union, get_args, get_origin
+
+from rules.model.creature import Creature
+from rules.model.item import Item
+
+NAMES = ["Ada", "Bo", "Cy", "Rat 1", "Rat 2", "Orc", "Pal", "Ghost"]
+ITEMS = [
+    *("Healing potion", "Potion of strength", "Bomb", "Coin", "Arrows", "Shortbow", "Helmet", "Throwing axe"),
+    *("Rope", "Shortsword", "Sword", "Net", "Fireball"),
+]
+SQUARES = [column + row for column in "ABCDE" for row in "1234"]
+_WORDS = {
+    "who": [*NAMES, "party", *["Ada", "Bo"] * 4],
+    "target": [*NAMES, "Rat", "B2"],
+    "to": [*NAMES, "B2", "3"],
+    "at": SQUARES,
+    "towards": NAMES,
+    "item": [*ITEMS, *["Rope", "Sword"] * 8],
+    "want": ["Rope", "Net"],
+    "weapon": ITEMS,
+    "name": [*NAMES, *ITEMS, "Box"],
+    "shop": ["Smithy"],
+    "chest": ["Box"],
+    "stat": ["str", "dex"],
+    "dice": ["d20+str", "2d6 >= 7"],
+    "amount": ["d6", "5"],
+    "price": ["4"],
+    "details": ["damage d6, save dex, half", "ongoing d4, rounds 2"],
+    "field": ["hp", "status"],
+    "value": ["3", "up", "auto", "manual"],
+    "setting": ["foes"],
+    "level": ["allies"],
+    "layout": ["..#../...../.^^../....."],
+    "foes": ["2 Goblin", "Rat 1"],
+    "text": ["Hello [[d6]]"],
+    "notes": ["Tall."],
+    "note": ["The well"],
+    "request": range(1, 7),
+    "fallen": [[1, 2]],
+    "say": ["Hah!"],
+    "fields": [{"details": "price 3"}, {"str": "12"}, {"kin": "stoneheart"}],
+}
+# Options whose name means something else in one action.
+_OWN_WORDS = {
+    "Act": {"action": ["dodge", "stand", "sprint", "reload", "equip", "repair", "help up"]},
+    "AddNote": {"name": ["The well"], "kind": ["quest"]},
+    "Away": {"until": [None], "member": [None], "stand_in": [None, 3]},
+    "Declare": {"action": ['Attack{"target":"Rat 1"}', "Pass{}", None]},
+    "EditItem": {"item": ["Sword"], "fields": [{"details": "price 3"}]},
+    "SpendPoint": {"left": [1, 2]},
+    "TakeReward": {"left": [1]},
+    "GiveCharacter": {"to": [2, 3], "giver": [None]},
+    "GrantLevel": {"to": [2, 3]},
+    "GrantXp": {"amount": [500]},
+    "ImportItems": {"items": [[Item(name="Pike", category="weapon", damage="d8")]]},
+    "RemoveEncounter": {"name": ["Ambush"]},
+    "SaveFoe": {"who": ["Rat 1"], "name": ["Grub"]},
+    "RemoveSavedFoe": {"name": ["Grub", "Rat"]},
+    "RunEncounter": {"name": ["Ambush"]},
+    "SaveEncounter": {"name": ["Ambush"]},
+    "SetGm": {"user": [4]},
+    "Use": {"item": [*ITEMS, *["Fireball"] * 4]},
+}
+
+
+def any_action(rng, kind, game, last_entry=1):
+    """Every required option is given, and now and then one of the others."""
+    stranger = Creature(name="Zed", kind="character", owner=3, scores=dict.fromkeys(game.stats, 10), hp=4, base_hp=4)
+    imported = {"ruleset": [game.name], "creature": [stranger], "characters": [[stranger]], "owner": [3]}
+    entries = {"entry": range(max(1, last_entry - 3), last_entry + 1)}
+    words = _WORDS | imported | entries | _OWN_WORDS.get(kind.wire, {})
+    if kind.wire == "ImportFoes":
+        words["foes"] = [[stranger.model_copy(update={"kind": "minion", "owner": None})]]
+    options = {}
+    for name, field in kind.model_fields.items():
+        if name != "stamp" and (field.is_required() or rng.random() < (0.6 if name in ("who", "name") else 0.25)):
+            options[name] = rng.choice(_choices(field.annotation, words.get(name)))
+    return kind(**{name: value for name, value in options.items() if value is not None})
+
+
+def _choices(annotation, words):
+    if get_origin(annotation) is Literal:
+        return [word for word in words or () if word in get_args(annotation)] or get_args(annotation)
+    if get_origin(annotation) in (Union, UnionType, Annotated):
+        return _choices(get_args(annotation)[0], words)
+    if annotation is bool:
+        return [True, False]
+    return words or ([1, 2, 3] if annotation is int else [None])
