@@ -121,3 +121,8 @@ def outcome_embed(outcome: Outcome, sight: Sight, footer: str | None = None) -> 
     title, lines = escape(outcome.headline), outcome_lines(outcome, sight)
     embed = discord.Embed(colour=COLOURS[outcome.tone], title=clip(title, 256), description=fit(lines, _LENGTH) or None)
     return embed.set_footer(text=footer) if footer else embed
+
+
+def small_print(outcome: Outcome, footer: str) -> str:
+    """An outcome that is only a headline, as one quiet line."""
+    return f"-# {escape(outcome.headline)} · {escape(footer)}"

@@ -81,3 +81,14 @@ async def test_a_button_from_an_earlier_turn_leads_to_this_one(d20):
     await d20.gm.do("fight skip")
     late = await d20.ann.tap(board, "Attack")
     assert "waiting for Thug" in (await d20.ann.tap(late, "Show the fight")).private
+
+
+async def test_a_pass_is_one_quiet_line_unless_something_is_said(gauntlet):
+    await gauntlet.gm.do("monster", str=9, hp=3)
+    board = await gauntlet.gm.do("fight start")
+    quiet = await gauntlet.ann.tap(board, "Pass")
+    assert (quiet.public, quiet.messages[0].embeds) == ("-# Turn over: Sigrid · #5 · ann", [])
+    assert "↩ Undone by #6\n-# Turn over" in (await gauntlet.ann.tap(quiet, "Undo")).public
+    assert story(await gauntlet.bob.do("fight pass", say="After you.")) == ["Turn over: Bruni", "*“After you.”*"]
+    last = await gauntlet.ann.do("fight pass")
+    assert [embed.title for embed in last.messages[0].embeds] == ["Round 1: waiting for Rat"]
