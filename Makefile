@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo run test coverage lint bench docs screenshots
+.PHONY: demo run test coverage lint bench balance docs screenshots
 
 demo: .venv/demo.installed
 	$(BIN)/alarum demo $(ARGS)
@@ -23,6 +23,10 @@ lint: .venv/dev.installed
 
 bench: .venv/dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)
+
+balance: .venv/dev.installed
+	$(BIN)/python -m benchmarks.balance $(ARGS)
+	$(BIN)/python -m benchmarks.grading
 
 docs: .venv/dev.installed
 	$(BIN)/python -m docs.generate

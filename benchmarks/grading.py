@@ -10,6 +10,7 @@ from rules.actions.preparation import Forecast, SaveEncounter
 from rules.core import limits
 from rules.engine.seat import Caller, Seat
 from rules.features.preparation.forecast import matchup_for
+from rules.features.preparation.forecast_tally import Tally
 from tests.dice import SeededDice
 from tests.tabletop import GM, WHERE, Tabletop
 
@@ -24,9 +25,11 @@ _PARTY = {
 
 def too_many(table, name, count):
     table.play(GM, SaveEncounter(name="Trial", foes=f"{count} {name}"))
-    dice, seat = OwnDice(0), Seat(table.table, table.game, Caller(GM, WHERE.channel))
-    matchup = matchup_for(seat, Forecast(encounter="Trial"), dice)
-    return sum(matchup.play(dice).winner == "party" for _ in range(_FIGHTS)) < _ENOUGH * _FIGHTS
+    dice, tally = OwnDice(0), Tally()
+    matchup = matchup_for(Seat(table.table, table.game, Caller(GM, WHERE.channel)), Forecast(encounter="Trial"), dice)
+    while not tally.fights or (tally.fights < _FIGHTS and abs(tally.wins / tally.fights - _ENOUGH) < tally.margin):
+        tally.add(matchup.play(dice))
+    return tally.wins < _ENOUGH * tally.fights
 
 
 def print_grades():

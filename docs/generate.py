@@ -31,6 +31,7 @@ LIMITS = {
     "Creatures in one fight": limits.COMBATANTS,
     "Fights at once": limits.FIGHTS,
     "Maps": limits.MAPS,
+    "Living characters in one run of the gauntlet": limits.RUNNERS,
     "Scenes at once": limits.SCENES,
     "Notes in the notebook": limits.NOTEBOOK,
     "Characters in a note's text, and also its secret": limits.NOTE_TEXT,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from rules.actions.campaign import FixAttack, Undo
 from rules.actions.fights import Pass, PlayOn, TurnScreen
+from rules.actions.runs import EndRun
 from rules.core import limits
 from rules.core.action import Action, Offer
 from rules.core.errors import Ambiguous, NearMiss, RuleError
@@ -60,6 +61,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
     report, by_gm, action = context.report, context.is_gm and not caller.delegated, _checked(action)
     report.outcome.say = action.say or ""
     check_inline(report.outcome.say, dict.fromkeys(context.game.stats, 1))
+    context.game.before_action(context, action)
     with _offering_near_misses(action):
         context.run(action)
     if action.say:
@@ -67,7 +69,9 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
     settle(context)
     done = report.action or action
     _offer_end_of_turn(context, done)
-    notices = follow_scenes(context)
+    context.game.after_action(context, action)
+    follow_scenes(context)
+    boards = [_handover(context, fight) for fight in context.pending.handovers if table.fights.get(fight.id)]
     changes = table.changes()
     entry = Entry(
         number=table.number,
@@ -83,9 +87,10 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
         answers=report.answers,
         changes=[change for change, _ in changes],
     )
-    if changes and (context.runs_table or entry.outcome.audience != "gm"):
+    dice_stand = entry.outcome.in_run and not (context.has_gm or isinstance(done, EndRun))
+    if changes and not dice_stand and (context.runs_table or entry.outcome.audience != "gm"):
         report.offer("Undo this" if isinstance(done, Undo) else "Undo", Undo(entry=entry.number))
-    veiled = foes_hidden(table.campaign)
+    veiled = foes_hidden(table.campaign) or entry.outcome.in_run
     shown = {event.shown for event in entry.outcome.events}
     tells_secrets = "private" in shown or (veiled and ("numbers" in shown or _mentions_foe(context)))
     return Played(
@@ -93,8 +98,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
         rows=[(change.kind, row) for change, row in changes] + table.unjournalled_rows(),
         offers=report.offers,
         pings=report.pings,
-        boards=[_handover(context, fight) for fight in context.pending.handovers if table.fights.get(fight.id)]
-        + notices,
+        boards=boards + context.pending.notices,
         picture=_with_area(context, report.picture),
         next_page=_next_page(context),
         sequels=[] if isinstance(action, Undo | FixAttack | PlayOn) else _sequels(context),

@@ -23,7 +23,7 @@ from storage.reminders import Due, sync_reminders
 from storage.source import StoredSource
 
 log = logging.getLogger(__name__)
-_KINDS_WITH_WAITS = ("fight", "request", "campaign", "member", "scene", "attendance")
+_KINDS_WITH_WAITS = ("fight", "request", "campaign", "member", "scene", "attendance", "run")
 _MOST_SEQUELS = 2 * limits.FIGHTS
 
 

@@ -12,6 +12,7 @@ from bot.cogs.preparation import Bestiary, Encounters
 from bot.cogs.privacy import Privacy
 from bot.cogs.relations import Relations
 from bot.cogs.rolls import Macros, Rolls
+from bot.cogs.runs import Runs
 from bot.cogs.shops import Shops
 from bot.cogs.speech import Speaking
 from bot.cogs.story import Notes, Scenes
@@ -19,5 +20,5 @@ from bot.cogs.table import AtTheTable
 
 COGS: list[type[Cog]] = [
     Acting, AtTheTable, Bestiary, Campaigns, Characters, Encounters, Fights, GameMaster, Items, LookUp, Macros, Maps,
-    Notes, OddsOf, Privacy, Relations, Rolls, Scenes, Shops, Speaking,
+    Notes, OddsOf, Privacy, Relations, Rolls, Runs, Scenes, Shops, Speaking,
 ]  # fmt: skip

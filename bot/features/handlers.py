@@ -12,6 +12,7 @@ from bot.features.help import show_help
 from bot.features.log import show_entry, show_log
 from bot.features.open_table import bring_from_open_table
 from bot.features.recap import show_recap
+from bot.features.runs import show_run_and_records
 from bot.features.say import speak
 from bot.features.spreadsheets import review_sheet
 from bot.pipeline.dispatch import reopen_form, roll_anywhere
@@ -31,6 +32,7 @@ from bot.runtime.client import Interaction
 from rules.actions.imports import ReviewSheet
 from rules.actions.preparation import Forecast
 from rules.actions.rolls import RollDice, Say
+from rules.actions.runs import ShowRun
 from rules.core.action import Action
 
 A = TypeVar("A", bound=Action)
@@ -57,5 +59,6 @@ HANDLERS = dict(
         _handles(ShowHelp, show_help),
         _handles(ShowLog, show_log),
         _handles(ShowRecap, show_recap),
+        _handles(ShowRun, show_run_and_records),
     ]
 )

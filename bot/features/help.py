@@ -33,7 +33,7 @@ AREAS = {
         "say",
     ),
     "Characters": ("character", "relation", "away", "orders"),
-    "The story": ("scene", "note"),
+    "The story": ("gauntlet", "scene", "note"),
     "Belongings": ("item", "shop"),
     "Running a game": ("monster", "fight", "map", "gm", "undo", "campaign"),
     "Preparing": ("bestiary", "encounter"),

@@ -47,7 +47,7 @@ def seen_by(logged: Logged, reader: Reader) -> tuple[Outcome, Sight]:
     theirs = any(creature in reader.characters for creature in entry.creatures)
     secret = entry.outcome.audience != "all" and entry.number not in reader.revealed
     outcome = SECRET_ROLL if secret and not (insider or theirs) else entry.outcome
-    return outcome, Sight(veiled=reader.veiled, private=insider)
+    return outcome, Sight(veiled=reader.veiled or (outcome.in_run and not reader.is_gm), private=insider)
 
 
 def entry_heading(guild: int | None, logged: Logged, headline: str) -> str:

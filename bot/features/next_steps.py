@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.render.text import escape
 from rules.actions.creatures import MakeMonster, ShowSheet
 from rules.actions.fights import ShowFight, StartFight
+from rules.actions.runs import ShowRun, StartRun
 from rules.core.action import Offer
 from rules.core.text import when
 from rules.engine.seat import NEW_CHARACTER, Seat
@@ -25,12 +26,20 @@ AWAY_FROM_A_TABLE = Steps(
 )
 _FIGHT = Offer("Show the fight", ShowFight(), "primary")
 
+_IN_A_RUN = Steps(
+    "A run is on here",
+    ["The highlighted button on its newest post always moves it on.", "`/gauntlet end` gives it up."],
+    [Offer("Show the run", ShowRun(), "primary")],
+)
+
 _ANY_TIME = Steps("Any time", ["`/recap` catches you up.", "`/rules` answers a question.", "`/undo` fixes a slip."], [])
 
 
 def next_steps(seat: Seat) -> list[Steps]:
     """A part for the member's character, and one for the table if they run it. A newcomer gets three steps."""
     character = seat.own_character()
+    if seat.in_run and not seat.is_gm:
+        return [_IN_A_RUN, _ANY_TIME]
     if character is None and not seat.is_gm:
         return [_first_steps(seat), _ANY_TIME]
     steps = [_as_a_player(seat, character)] if character else []
@@ -46,7 +55,11 @@ def _first_steps(seat: Seat) -> Steps:
         "**2.** `/roll save str` rolls a save.",
         f"**3.** {fight}, and `/rest` afterwards.",
     ]
-    return Steps("To start", lines + _own_campaign_hint(seat), [NEW_CHARACTER])
+    offers = [NEW_CHARACTER]
+    if StartRun in seat.game.rules and seat.runs_table:
+        lines.append("Or `/gauntlet start` plays a whole adventure with no GM.")
+        offers.append(Offer("Run the gauntlet", StartRun()))
+    return Steps("To start", lines + _own_campaign_hint(seat), offers)
 
 
 def _own_campaign_hint(seat: Seat) -> list[str]:

@@ -18,7 +18,7 @@ async def reader_for(interaction: Interaction) -> Reader:
     reader, places = await read_table(
         interaction, lambda db, campaign, seat: (_reader_at(campaign, seat), places_of(db, campaign))
     )
-    checks = asyncio.gather(*(_can_read(interaction, *place, is_gm=reader.is_gm) for place in places))
+    checks = asyncio.gather(*(can_read(interaction, *place, is_gm=reader.is_gm) for place in places))
     readable = [
         place
         for (place, _, _), allowed in zip(places, await await_or_defer(interaction, checks), strict=True)
@@ -40,7 +40,7 @@ def _reader_at(campaign: int, seat: Seat) -> Reader:
     )
 
 
-async def _can_read(interaction: Interaction, place: int, parent: int | None, private: bool, *, is_gm: bool) -> bool:
+async def can_read(interaction: Interaction, place: int, parent: int | None, private: bool, *, is_gm: bool) -> bool:
     guild, member = interaction.guild, interaction.user
     if place == interaction.channel_id:
         return True

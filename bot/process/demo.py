@@ -15,14 +15,22 @@ from simcord.preview import Preview
 from simcord.preview._markdown import _FIELD_POLICIES
 
 from bot.app import create_bot
+from bot.delivery.send import send_to
 from bot.process.service import StartupError, on_stop_signal
 from bot.process.typed_line import read_line
+from bot.render.message import Post
 from bot.render.pages import markup_embed
 from bot.render.text import notice_embed
+from bot.runtime.client import Client
 from bot.settings import Settings
+from rules.actions.runs import StartRun
+from rules.core.action import Offer
 from rules.core.errors import RuleError
+from rules.core.text import when
 from rules.dice import Dice
+from rules.engine.ruleset import Ruleset
 from rules.games import GAMES
+from storage.campaigns import NO_CAMPAIGN
 
 _MAP = "....#......./....#..^^.../.......^^.../....#......./....#......./######.###../~~~.....+.../~~~~....+..."
 
@@ -43,10 +51,10 @@ async def demo_table(ruleset: str, port: int | None = None, dice: Dice | None = 
                 players = [guild.add_member(env.create_user(name)) for name in ("Player 1", "Player 2")]
                 await env.settle()
                 await gm.slash(channel, "campaign start", name="The night of the bell", ruleset=ruleset, foe="Rat")
-                counts_squares = GAMES[ruleset].counts_squares
-                if counts_squares:
+                if GAMES[ruleset].counts_squares:
                     await gm.slash(channel, "map set", layout=_MAP)
-                await bot.get_partial_messageable(channel.id).send(embed=_welcome(counts_squares))
+                assert isinstance(bot, Client)
+                await send_to(bot, guild.id, channel.id, _welcome(GAMES[ruleset]), NO_CAMPAIGN)
                 async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
                     _run_typed_commands(preview, bot)
                     _show_command_mentions_in_embeds()
@@ -87,16 +95,18 @@ def _show_command_mentions_in_embeds() -> None:
         _FIELD_POLICIES[part]["commands"] = True
 
 
-def _welcome(counts_squares: bool) -> discord.Embed:
-    lines = [
-        "Type a command, or `/` to list them. **Viewing as**, at the top, switches between two players and the GM.",
-        "",
+def _welcome(game: Ruleset) -> Post:
+    offers = when(StartRun in game.rules, Offer("Run the gauntlet", StartRun(), "primary"))
+    lines = when(offers, "The city is on fire, and somebody has to ring the bell. It takes only taps.", "")
+    lines += [
+        f"{'Or play' if offers else 'Play'} at a GM's table. **Viewing as**, at the top, switches between two players "
+        "and the GM. Type a command, or `/` to list them.",
         "**1.** As a player: `/character create`, then `/roll save str`.",
         "**2.** As the GM: `/monster`, then `/fight start`.",
-        f"**3.** As the player: tap **Attack**{', or `/move` across the map' if counts_squares else ''}.",
+        f"**3.** As the player: tap **Attack**{', or `/move` across the map' if game.counts_squares else ''}.",
         "**4.** Afterwards: `/fight end` and `/rest`. `/help` lists the rest.",
     ]
-    return markup_embed("Welcome to the Alarum demo", lines)
+    return Post([markup_embed("Welcome to the Alarum demo", lines)], offers)
 
 
 async def run_demo(ruleset: str, port: int | None, *, open_browser: bool) -> None:

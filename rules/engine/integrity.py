@@ -34,6 +34,8 @@ def problems(table: Table) -> Iterator[str]:
         yield "a channel would have two maps"
     if len({scene.place for scene in table.scenes}) < len(table.scenes):
         yield "a channel would have two scenes"
+    if len({run.place for run in table.runs}) < len(table.runs):
+        yield "a channel would have two runs"
     cast = [creature for scene in table.scenes for creature in scene.who]
     if len(set(cast)) < len(cast):
         yield "someone would be in two scenes"

@@ -9,7 +9,7 @@ from rules.model.creature import Creature
 from rules.model.grid import Square
 from rules.model.journal import AskedRoll, Throw
 from rules.model.outcome import AnyEvent, Changed, Noted, Outcome, Rolled, Tone
-from rules.model.page import Picture
+from rules.model.page import Notice, Picture
 from rules.model.records import Fight
 
 
@@ -20,6 +20,7 @@ class Pending:
     fallen: list[Creature] = field(default_factory=list)
     joining: list[tuple[Creature, Fight]] = field(default_factory=list)
     handovers: list[Fight] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)  # pages to post after the entry, as boards are
     lost_a_foe: set[int] = field(default_factory=set)  # the fights that did
     look_for_automatic_turns: bool = False  # in every fight, though no turn has been handed over
 

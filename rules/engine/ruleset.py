@@ -102,6 +102,8 @@ class Ruleset:
     combat: Combat
 
     # A game's own ways to play
+    before_action: Callable[[Context, Action], None] = lambda context, action: None  # may refuse it
+    after_action: Callable[[Context, Action], None] = lambda context, action: None
     waits: Callable[[Table], Iterable[Wait]] = lambda table: ()
 
     def helpless(self, creature: Creature) -> str:

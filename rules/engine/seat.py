@@ -50,8 +50,13 @@ class Seat:
         return self.caller.user in self.table.campaign.gms
 
     @property
+    def in_run(self) -> bool:
+        """Whether the bot is the referee here, which leaves players with only a player's rights."""
+        return self.table.run_in(self.caller.place) is not None
+
+    @property
     def runs_table(self) -> bool:
-        return self.is_gm or not self.has_gm
+        return self.is_gm or not (self.has_gm or self.in_run)
 
     def setting(self, setting: Setting) -> str:
         return setting.of(self.table.campaign)
@@ -66,6 +71,8 @@ class Seat:
                 raise RuleError("That is for this campaign's GM, or someone with Manage Server.")
         elif self.has_gm:
             raise RuleError("Only the GM can do that here. /campaign show says who that is.")
+        elif self.in_run:
+            raise RuleError("The bot is the referee while a run is on here. /gauntlet show has what you can do.")
         elif right is Right.GM:
             raise RuleError("That needs a GM, and this table has none. /campaign start makes one that does.")
 
@@ -82,7 +89,7 @@ class Seat:
 
     def hides_numbers(self, creature: Creature, *, public: bool = False) -> bool:
         """Whether its numbers are kept from this member, or from a post that everyone reads."""
-        return creature.foe and foes_hidden(self.table.campaign) and (public or not self.is_gm)
+        return creature.foe and (public or not self.is_gm) and (foes_hidden(self.table.campaign) or self.in_run)
 
     def known(self, creatures: Iterable[Creature] | None = None) -> list[Creature]:
         """The creatures that exist, as far as this member knows."""

@@ -22,6 +22,7 @@ from rules.model.records import (
     Store,
     UndoMark,
 )
+from rules.model.run import Run
 from rules.model.story import Attendance, Bookmark, Note, Scene
 
 UNJOURNALLED = ("attendance", "bookmark")
@@ -46,6 +47,7 @@ class Table:
         self.encounters = self._repository("encounter", Encounter)
         self.scenes = self._repository("scene", Scene)
         self.notes = self._repository("note", Note)
+        self.runs = self._repository("run", Run)
         self.attendance = self._repository("attendance", Attendance)
         self.bookmarks = self._repository("bookmark", Bookmark)
         self.undo_marks = self._repository("strike", UndoMark)
@@ -136,6 +138,12 @@ class Table:
 
     def scene_in(self, place: int) -> Scene | None:
         return next((scene for scene in self.scenes if scene.place == place), None)
+
+    def run_in(self, place: int) -> Run | None:
+        return next((run for run in self.runs if run.place == place), None)
+
+    def run_of(self, creature: Creature) -> Run | None:
+        return next((run for run in self.runs if creature.id in run.party), None)
 
     def scene_of(self, creature: Creature) -> Scene | None:
         """A character is only where it has been put. Anything else is also where it fights, or else was made."""

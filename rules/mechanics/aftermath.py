@@ -99,6 +99,8 @@ def _clear_away(context: Context, creature: Creature) -> None:
 
 
 def _check_on_the_party(context: Context, side: Sequence[Creature], fight: Fight | None) -> None:
+    if context.in_run or any(map(context.table.run_of, side)):  # which settles this for itself
+        return
     prompt = "Nobody is left standing. What becomes of them?"
     if fight and not side:
         context.report.note("Nobody is left to face the foes.", once=True)
@@ -128,7 +130,8 @@ def _is_still_on(context: Context, fight: Fight) -> bool:
         if table.foes_play_themselves(fight):
             close_fight(context, fight)
             report.note(f"No foe is left standing. The fight is over after {counted(fight.round, 'round')}.")
-            offer_spoils(context)
+            if not table.run_in(fight.place):
+                offer_spoils(context)
             return False
         report.note("No foe is left standing.")
         report.offer("End fight", EndFight(fight=fight.id), primary=True)

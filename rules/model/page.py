@@ -43,7 +43,19 @@ class ChartPicture:
     expected: float | None = None
 
 
-Picture = MapPicture | WebPicture | ChartPicture
+@dataclass(frozen=True)
+class CityPicture:
+    caption: str
+    stages: int
+    route: Sequence[tuple[int, int]]  # for each stage entered, the way taken and how many there were
+    ways_ahead: int
+    fire: int
+    fire_limit: int
+    party: Sequence[tuple[str, float | None]]  # each with its share of health, or None if it is lost
+    rung: bool = False
+
+
+Picture = MapPicture | WebPicture | ChartPicture | CityPicture
 
 
 @dataclass

@@ -10,6 +10,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from rules.actions.creatures import TakeReward
+from rules.actions.runs import StartRun
 from rules.core import limits
 from rules.core.errors import RuleError
 from rules.core.stored import Record
@@ -39,6 +40,7 @@ from rules.model.records import (
     Store,
     UndoMark,
 )
+from rules.model.run import Run
 from rules.model.story import Attendance, Bookmark, Note, Scene
 
 _LONGEST_LIST = 3_000  # more than a path through every square of the largest map
@@ -234,6 +236,21 @@ def _check_note(game: Ruleset, note: Note) -> None:
         read_portrait(note.portrait)
 
 
+def _check_run(game: Ruleset, run: Run) -> None:
+    if StartRun not in game.rules:
+        raise RuleError(f"That file has a run of the gauntlet, which {game.title} lacks.")
+    counts = dict.fromkeys(("refills", "locked_refills", "tolls_left", "rounds_burnt"), (0, limits.NUMBER))
+    lengths = {"foe": (1, limits.NAME), "route": (0, limits.SCORE), "ways": (0, 3), "lurking": (0, limits.GROUP)}
+    _check_numbers("A run", run, counts | lengths | {"fire_limit": (1, limits.SCORE), "fire": (0, run.fire_limit)})
+    _check_users(run.votes)
+    for creature in run.party:
+        within(creature, "A run's character", 1, _HOARD)
+    for foe in run.lurking:
+        check_saved_foe(game, foe)
+    if not all(0 <= passage.taken < passage.ways <= 3 for passage in run.route):
+        raise RuleError("That file has a run that took a way which was not there.")
+
+
 _CHECKS: dict[type[Record], Callable[[Ruleset, Any], None]] = {
     BattleMap: _check_map,
     Campaign: _check_campaign,
@@ -243,6 +260,7 @@ _CHECKS: dict[type[Record], Callable[[Ruleset, Any], None]] = {
     Bookmark: lambda game, bookmark: _check_numbers("A bookmark", bookmark, {"read_to": (0, _HOARD)}),
     Fight: _check_fight,
     Note: _check_note,
+    Run: _check_run,
     Scene: _check_scene,
     SavedFoe: lambda game, saved: check_saved_foe(game, saved.creature),
     Party: lambda game, party: _check_numbers("A relationship's end", party, {"name": (1, limits.NAME + 10)}),
@@ -267,6 +285,7 @@ _COUNTS: dict[type[Record], int] = {
     Attendance: limits.QUANTITY,
     Bookmark: limits.QUANTITY,
     Note: limits.NOTEBOOK,
+    Run: limits.SCENES,
     Scene: limits.SCENES,
     RevealMark: limits.QUANTITY,
     UndoMark: limits.QUANTITY,

@@ -7,7 +7,7 @@ from rules.actions.combat import Attack
 from rules.core import limits
 from rules.core.action import Action, Offer
 from rules.core.errors import Question, RuleError
-from rules.core.text import listed
+from rules.core.text import listed, when
 from rules.core.wire import unpack
 from rules.engine.context import Context
 from rules.engine.integrity import problems
@@ -35,6 +35,8 @@ def _title(context: Seat, entry: Entry) -> str:
 
 def _obstacle(context: Seat, entry: Entry) -> str:
     """Why the caller may not undo this entry, if they may not."""
+    if entry.outcome.in_run and entry.rolls and not context.is_gm:
+        return f"#{entry.number} rolled dice in a run of the gauntlet, and those stand."
     if context.is_gm or (not context.has_gm and context.caller.manages_server):
         return ""
     if entry.by_gm:
@@ -90,7 +92,8 @@ def _require_rights(seat: Seat, entry: Entry, later: Sequence[Entry], reason: st
                 raise RuleError(
                     "\n".join(lines), [Offer("Ask the GM", AskUndo(entry=entry.number, reason=reason), "primary")]
                 )
-            raise RuleError("\n".join([*lines, "Its author, or someone with Manage Server, can undo it."]))
+            lines += when(not each.outcome.in_run, "Its author, or someone with Manage Server, can undo it.")
+            raise RuleError("\n".join(lines))
 
 
 def _require_confirmation(seat: Seat, entry: Entry, later: Sequence[Entry], action: Undo | FixAttack) -> None:

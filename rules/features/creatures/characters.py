@@ -63,7 +63,7 @@ def add_character(context: Context, character: Creature, owner: int) -> Member:
     member.active, member.rolled, member.away = character.id, member.rolled + 1, False
     if scene := context.table.scene_in(context.caller.place):
         scene.who.append(character.id)
-    if fight := context.table.fight_in(context.caller.place):
+    if (fight := context.table.fight_in(context.caller.place)) and not context.in_run:
         context.pending.joining.append((character, fight))
     return member
 

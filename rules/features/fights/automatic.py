@@ -57,7 +57,7 @@ class _Run:
         self.first_round = fight.round
         self.party = upright(each for each in context.table.combatants(fight) if each.kind == "character")
         awaited = context.table.awaited(fight)
-        self.overdue = {each.id for each in awaited if action.overdue and each.orders}
+        self.overdue = {each.id for each in awaited if action.overdue and (each.orders or context.in_run)}
 
     @property
     def party_fell(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from rules.actions.combat import Attack, Use
 from rules.actions.creatures import ShowSheet
 from rules.actions.fights import Declare, EndFight, JoinFight, Pass, PlayOn, ShowFight, ShowOrders, TurnMenu, TurnScreen
+from rules.actions.runs import JoinRun, PressOn, ShowRun
 from rules.core.action import Offer, Picker
 from rules.core.text import counted, when
 from rules.engine.context import Context
@@ -15,7 +16,7 @@ from rules.features.fights.orders import describe_declared
 from rules.features.fights.running import current_fight
 from rules.features.items.attack_questions import later_targets
 from rules.mechanics.orders.deciding import describe_intent
-from rules.mechanics.orders.moves import Moves
+from rules.mechanics.orders.moves import Moves, upright
 from rules.mechanics.orders.playing import plays_itself
 from rules.mechanics.reach import speed_left
 from rules.mechanics.targets import target_label
@@ -27,6 +28,7 @@ from rules.model.effect import Mod
 from rules.model.grid import square_name
 from rules.model.page import Page, bar
 from rules.model.records import BattleMap, Fight
+from rules.model.run import Run
 
 _VEILED_BARS = {"unhurt": 1.0, "hurt": 0.6, "badly hurt": 0.2}
 _MOST_POWER_BUTTONS = 6
@@ -40,6 +42,8 @@ def board(context: Context, fight: Fight, *, public: bool) -> Page:
         page.lines += _lines_for(context, creature, battle_map, public=public)
     page.picture = map_picture(context, battle_map, public=public) if battle_map else None
     page.offers = turn_buttons(table, fight)
+    if run := table.run_in(fight.place):
+        page.lines += run.gauges()
     if fight.stalled and not fight.won:
         page.lines.append("The fight has stopped until someone can act. Use /fight add, skip or end.")
     if not (public or fight.stalled) and context.runs_table and table.both_sides_stand(fight):
@@ -91,6 +95,8 @@ def left_to_spend(context: Context, creature: Creature) -> str:
 
 
 def turn_buttons(table: Table, fight: Fight) -> list[Offer]:
+    if (run := table.run_in(fight.place)) and run.is_fighting:
+        return _run_buttons(table, run, fight)
     stamp, end = fight.opened, Offer("End fight", EndFight(fight=fight.id), "primary")
     if fight.won:
         return [end]
@@ -112,6 +118,24 @@ def turn_buttons(table: Table, fight: Fight) -> list[Offer]:
     if all(creature.modifier(Mod.NO_MAIN) for creature in awaited):
         return [replace(rest[0], style="primary"), *rest[1:]]
     return [attack, *rest]
+
+
+def _run_buttons(table: Table, run: Run, fight: Fight) -> list[Offer]:
+    """In the belfry, ringing comes first when nothing can hit back, or when it is nearly done."""
+    stamp, standing = fight.opened, upright(table.combatants(fight))
+    ways_on = [Offer("Fight on", PressOn(run=run.id, stamp=stamp))]
+    if run.phase == "belfry":
+        threatened = any(c.foe and not (c.modifier(Mod.NO_ACTIONS) or c.modifier(Mod.DORMANT)) for c in standing)
+        rings_first = not threatened or run.tolls_left <= 4 * sum(not each.foe for each in standing)
+        ways_on.insert(0 if rings_first else 1, Offer("Ring the bell", PressOn(run=run.id, stamp=stamp, ring=True)))
+    return [
+        replace(ways_on[0], style="primary"),
+        *ways_on[1:],
+        Offer("Attack", Attack(stamp=stamp, end_turn=True)),
+        Offer("Other", TurnMenu(stamp=stamp)),
+        *when(run.phase == "fight", Offer("Run for it…", ShowRun())),
+        Offer("Join", JoinRun(run=run.id)),
+    ]
 
 
 def show_fight(context: Context, query: ShowFight) -> Page:

@@ -59,12 +59,13 @@ class FightWait(Wait):
         return page
 
     def overdue(self) -> Action | None:
-        if self.fight.paused or self.fight.won or not any(each.orders for each in self.table.awaited(self.fight)):
+        in_run = self.table.run_in(self.fight.place)
+        if self.fight.paused or self.fight.won or not any(in_run or c.orders for c in self.table.awaited(self.fight)):
             return None
         return PlayOn(fight=self.fight.id, overdue=True)
 
     def follow_up(self) -> Page | None:
-        if self.fight.won:
+        if self.fight.won or self.table.run_in(self.fight.place):
             return None
         page, stamp = self._still_waiting(), self.fight.opened
         page.lines.append("They have had a reminder. Play can go on without them.")

@@ -52,7 +52,7 @@ def target_question(
         Offer("Pick a target" if most == 1 else "Pick the targets", action, picker=Picker("target", choices, most))
     ]
     offers += _other_weapons(Moves(context, actor), weapon, action)
-    if weapon.attacks and not weapon.save:
+    if weapon.attacks and not weapon.save and (context.is_gm or not context.in_run):
         ways = {"mode": context.game.modes, "part": context.game.suggestions.get("part", ())}
         for option, label in (("mode", "Roll it another way"), ("part", "Aim at a body part")):
             if ways[option] and getattr(action, option) is None:

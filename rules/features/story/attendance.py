@@ -20,7 +20,7 @@ POST = Offer("Post", Say(), "primary")
 
 def runs_on_posts(table: Table, scene: Scene) -> bool:
     """Anything with turns of its own does the waiting instead."""
-    return table.fight_in(scene.place) is None
+    return table.fight_in(scene.place) is None and table.run_in(scene.place) is None
 
 
 def _player_of(table: Table, character: Creature) -> int | None:
@@ -73,18 +73,18 @@ def completions(table: Table, *, by: int) -> list[Notice]:
     return notices
 
 
-def follow_scenes(context: Context) -> list[Notice]:
+def follow_scenes(context: Context) -> None:
     """After any action. It counts as a post, and a character who acts in a scene and is in no other has joined it."""
     table, user = context.table, context.caller.user
     if not table.scenes:
-        return []
+        return
     scene = table.scene_in(context.caller.place)
     if scene and context.report.outcome.audience != "gm":
         actor = context.report.actor
         if actor and actor.owner == user and not (actor.gone or actor.turn or table.scene_of(actor)):
             scene.who.append(actor.id)
         note_post(table, scene, user)
-    return completions(table, by=user)
+    context.pending.notices += completions(table, by=user)
 
 
 class SceneWait(Wait):

@@ -15,6 +15,7 @@ from rules.actions.creatures import (
     TakeReward,
 )
 from rules.actions.fights import Away, ClearMap, PlaceToken, SetFoes, SetMap
+from rules.actions.runs import SetHatedFoe
 from rules.actions.story import EditNote, RemoveNote, YourMove
 from rules.core.action import ACTIONS_BY_WIRE_NAME, Action
 from rules.core.text import counted, when
@@ -24,8 +25,8 @@ from rules.model.journal import Entry, Step
 
 _BOOKKEEPING = (
     AskUndo, Away, ChangeSetting, ClearMap, EditCharacter, EditItem, EditNote, EditSheet, Equip, Forget, ImportItems,
-    PlaceToken, RemoveMonster, RemoveNote, RerollMonster, SetChest, SetField, SetFoes, SetGm, SetMap, SpendPoint, Stock,
-    SwitchCharacter, TakeReward, Undo, WithdrawRequest, YourMove,
+    PlaceToken, RemoveMonster, RemoveNote, RerollMonster, SetChest, SetField, SetFoes, SetGm, SetHatedFoe, SetMap,
+    SpendPoint, Stock, SwitchCharacter, TakeReward, Undo, WithdrawRequest, YourMove,
 )  # fmt: skip
 
 

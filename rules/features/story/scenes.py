@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from rules.actions.fights import ShowFight
 from rules.actions.story import CloseScene, OpenScene, ShowScene, YourMove
 from rules.core import limits
 from rules.core.action import Offer
@@ -84,6 +83,8 @@ def bring_in(context: Context, scene: Scene, creatures: Iterable[Creature]) -> N
             raise RuleError(f"{creature.name} is in a fight elsewhere. /fight remove takes them out of it.")
         if old is scene:
             continue
+        if (run := table.run_of(creature)) and run.place != scene.place:
+            raise RuleError(f"{creature.name} is running the gauntlet elsewhere.")
         scene.who.append(context.mention(creature).id)
         if old and creature.id in old.who:
             old.who.remove(creature.id)
@@ -93,6 +94,8 @@ def bring_in(context: Context, scene: Scene, creatures: Iterable[Creature]) -> N
 
 def close_scene(context: Context, action: CloseScene) -> None:
     scene = current_scene(context, action.scene)
+    if context.table.run_in(scene.place):
+        raise RuleError("A run is using this scene. /gauntlet end comes first.")
     if ground := context.table.ground_of(scene):
         left = listed(item.label() for item in ground.items)
         if ground.items and scene.place == context.caller.place:
@@ -141,7 +144,7 @@ def your_move(context: Context, action: YourMove) -> None:
     if scene.place != context.caller.place:
         raise RuleError("Tap that in the scene's own channel, where its players will see it.")
     if not runs_on_posts(context.table, scene):
-        raise RuleError("A fight is on here, and it keeps its own turns.", [Offer("Show the fight", ShowFight())])
+        raise RuleError("A fight or a run is on here, and it does its own waiting.")
     call_for_posts(context, scene)
     if not (silent := yet_to_post(context.table, scene)):
         raise RuleError("There is nobody here to wait for. /scene open with who brings someone in.")

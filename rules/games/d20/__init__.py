@@ -21,6 +21,7 @@ from rules.actions.combat import Attack as Attack
 from rules.actions.combat import Use as Use
 from rules.actions.creatures import CreateCharacter, EditSheet, GrantLevel, GrantXp, LevelMenu, SpendPoint, TakeReward
 from rules.actions.rolls import Check, Luck, Save
+from rules.actions.runs import EndRun, ShowRun, StartRun
 from rules.engine.ruleset import Ruleset, handles
 from rules.engine.settings import SHARED_SETTINGS
 from rules.engine.topics import load_topics
@@ -77,6 +78,7 @@ D20 = Ruleset(
         ]
     ),
     views=SHARED_VIEWS | dict([handles(LevelMenu, levels.level_menu), handles(ShowShop, shops.show_shop)]),
+    instead=dict.fromkeys((StartRun, ShowRun, EndRun), "The gauntlet is run in a channel that plays Gauntlet."),
     settings=(DEFAULT_DC, CRIT, TURN_ORDER, TURN_ENDS, KO_BONUS, CAPTURE_DAMAGE, WEAR, RATIONS, *SHARED_SETTINGS),
     topics=load_topics(__name__),
     glossary=characters.TACTICS_TABLE.glossary(),

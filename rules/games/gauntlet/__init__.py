@@ -19,12 +19,17 @@ from rules.actions.combat import Attack as Attack
 from rules.actions.combat import Use as Use
 from rules.actions.creatures import CreateCharacter, EditSheet, GrantLevel, GrantXp, LevelMenu
 from rules.actions.rolls import Check, Luck, Refill, Save
+from rules.actions.runs import Choose, CloseVote, EndRun, JoinRun, PressOn, SetHatedFoe, ShowRun, StartRun
 from rules.core import limits
 from rules.engine.ruleset import CharacterOption, Ruleset, handles
 from rules.engine.settings import SHARED_SETTINGS
 from rules.engine.topics import load_topics
 from rules.features.registry import SHARED_RULES, SHARED_VIEWS
 from rules.games.gauntlet import attacks, bestiary, characters, harm, manoeuvres, recovery, saves, spells
+from rules.games.gauntlet.run.muster import join_run, set_hated_foe, start_run
+from rules.games.gauntlet.run.pages import show_run
+from rules.games.gauntlet.run.playing import choose, close_vote, give_up, press_on
+from rules.games.gauntlet.run.refereeing import follow_runs, refuse_what_is_for_a_gm, run_waits
 from rules.games.gauntlet.settings import AMMO, ARMOUR_VALUE, MANOEUVRES, SPELL_FAILURE
 from rules.model.creature import Creature
 
@@ -50,9 +55,19 @@ GAUNTLET = Ruleset(
             handles(Save, saves.save),
             handles(SpellCost, spells.spell_cost),
             handles(Taunt, manoeuvres.taunt),
+            handles(Choose, choose),
+            handles(CloseVote, close_vote),
+            handles(EndRun, give_up),
+            handles(JoinRun, join_run),
+            handles(PressOn, press_on),
+            handles(SetHatedFoe, set_hated_foe),
+            handles(StartRun, start_run),
         ]
     ),
-    views=SHARED_VIEWS,
+    views=SHARED_VIEWS | dict([handles(ShowRun, show_run)]),
+    before_action=refuse_what_is_for_a_gm,
+    after_action=follow_runs,
+    waits=run_waits,
     instead={
         Act: "Describe it with /say, and /roll save if it is risky. A captor lets go with /escape.",
         Demotivate: "The nearest thing is /taunt.",
@@ -70,7 +85,7 @@ GAUNTLET = Ruleset(
     bestiary=bestiary.starter_bestiary,
     stats=characters.STATS,
     modes=("enhanced", "impaired"),
-    suggestions={"kin": characters.KIN},
+    suggestions={"kin": characters.KIN, "foe": [foe.name for foe in bestiary.HATED_FOES]},
     fields=characters.FIELDS,
     character_options=[CharacterOption("kin", "Their people")],
     statuses={"up": "up", "dying": "bleeding", "stable": "stable", "dead": "dead"},

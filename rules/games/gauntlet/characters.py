@@ -59,8 +59,18 @@ def create_character(context: Context, action: CreateCharacter) -> None:
     if not action.fields.get("kin"):
         offers = [Offer(kin.capitalize(), action.but(fields={"kin": kin}), "primary") for kin in KIN]
         raise Question(f"What kin is {action.name}? It decides which kits the dice can give.", offers)
-    kin = pick(fold(action.fields["kin"]).removesuffix("s"), KIN, "There is no kin called {}.")
+    character = roll_character(context, action.name, read_kin(action.fields["kin"]))
+    character.portrait = action.portrait
+    enrol(context, character, context.caller.user)
+    if context.runs_table:
+        context.report.offer("Roll a monster", MakeMonster())
 
+
+def read_kin(text: str) -> str:
+    return pick(fold(text).removesuffix("s"), KIN, "There is no kin called {}.")
+
+
+def roll_character(context: Context, name: str, kin: str) -> Creature:
     scores = {}
     for stat in STATS:
         throw = context.roll("3d6", stat)
@@ -69,15 +79,12 @@ def create_character(context: Context, action: CreateCharacter) -> None:
     kit = next(kit for kit in _KITS[kin] if max(scores.values()) <= kit["top"])
     items = [item_from_text(STATS, text) for text in kit["items"]]
     character = Creature(
-        name=action.name, kind="character", kin=kin, scores=scores, hp=kit["hp"], base_hp=kit["hp"], items=items
+        name=name, kind="character", kin=kin, scores=scores, hp=kit["hp"], base_hp=kit["hp"], items=items
     )
-    character.portrait = action.portrait
     context.report.headline(f"{character.name} the {kin} joins, with {character.hp} HP", "good")
     for item in items:
         context.report.note(f"• {item_line(item)}")
-    enrol(context, character, context.caller.user)
-    if context.runs_table:
-        context.report.offer("Roll a monster", MakeMonster())
+    return character
 
 
 def sheet(context: Context, creature: Creature) -> Page:

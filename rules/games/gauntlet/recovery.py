@@ -26,7 +26,7 @@ def rest(context: Context, action: Rest) -> None:
     if action.kind == "long" and request_long_rest(context, action, resting):
         return
     for creature in resting:
-        (_long_rest if action.kind == "long" else short_rest)(context, creature)
+        (long_rest if action.kind == "long" else short_rest)(context, creature)
     if not context.report.outcome.events:
         context.report.note("There was nothing to recover.")
     context.report.headline(f"A {action.kind or 'short'} rest for {names_of(resting)}", "good")
@@ -41,7 +41,7 @@ def short_rest(context: Context, creature: Creature) -> None:
     restore_uses(context, creature)
 
 
-def _long_rest(context: Context, creature: Creature) -> None:
+def long_rest(context: Context, creature: Creature) -> None:
     creature.rested = context.table.number
     expire(context, creature, lambda effect: not effect.permanent)
     break_holds(context, creature)

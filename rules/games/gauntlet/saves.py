@@ -14,7 +14,7 @@ from rules.model.creature import Creature
 from rules.model.effect import Mod
 from rules.model.item import Item
 
-_LOCKBOXES = (
+LOCKBOXES = (
     "empty",
     *["locked, with one refill"] * 2,
     "locked, with enough for all",
@@ -77,7 +77,7 @@ def luck(context: Context, action: Luck) -> None:
         spend(context, actor, "main")
     noses = actor.because(Mod.FINDS_AMMO) if actor else []
     total = roll_luck(context, action, "2d6kh1" if noses else "d6")
-    context.report.headline(f"The lock-box is {_LOCKBOXES[total - 1]}", context.report.outcome.tone)
+    context.report.headline(f"The lock-box is {LOCKBOXES[total - 1]}", context.report.outcome.tone)
     for nose in noses[:1]:
         context.report.note(f"{nose}: the better of two.")
     if total > 1:
@@ -93,7 +93,7 @@ def _open_lockbox(context: Context, actor: Creature | None, *, locked: bool, eve
         ask(context, "It has to be opened somehow.", [choice("Got it open: refill", Refill(everyone=everyone))])
     elif everyone:
         refill_weapons(context, context.party())
-    elif actor and _empty_weapons(actor):
+    elif actor and empty_weapons(actor):
         refill_weapons(context, [actor])
     else:
         ask(context, "The refill is there for whoever needs it.", [choice("Take the refill", Refill())])
@@ -109,18 +109,18 @@ def lock_opener(context: Context, party: Iterable[Creature]) -> str:
 
 
 def refill(context: Context, action: Refill) -> None:
-    in_need = [character for character in context.table.characters(context.caller.user) if _empty_weapons(character)]
+    in_need = [character for character in context.table.characters(context.caller.user) if empty_weapons(character)]
     if not refill_weapons(context, context.party() if action.everyone else in_need[:1]):
         raise RuleError(f"{'Nobody is' if action.everyone else 'You are not'} out of ammo. The refill will keep.")
     context.report.headline("Ammo is refilled", "good")
 
 
-def _empty_weapons(creature: Creature) -> list[Item]:
+def empty_weapons(creature: Creature) -> list[Item]:
     return [item for item in creature.items if item.ranged and item.used]
 
 
 def refill_weapons(context: Context, creatures: Iterable[Creature]) -> bool:
-    empty = [(creature, weapon) for creature in creatures for weapon in _empty_weapons(creature)]
+    empty = [(creature, weapon) for creature in creatures for weapon in empty_weapons(creature)]
     for creature, weapon in empty:
         weapon.used = 0
         context.report.change(context.mention(creature), weapon.name, "empty", "loaded")

@@ -22,7 +22,7 @@ def cast(context: Context, caster: Creature, spell: Item) -> bool:
     if saves(context, caster, "wil"):
         return True
     context.report.headline(f"{caster.name}'s {spell.name} fails", "bad")
-    if context.has_gm and context.setting(SPELL_FAILURE) == "gm":
+    if context.has_gm and context.setting(SPELL_FAILURE) == "gm" and not context.in_run:
         labels = {"d4 WIL": "wil", "The eye of the gods": "eye", "Worse": "worse", "Nothing": "nothing"}
         choices = [
             choice(label, SpellCost.model_validate({"who": caster.ref, "cost": cost})) for label, cost in labels.items()

@@ -28,7 +28,7 @@ async def test_the_command_tree_is_within_discords_limits(server):
         assert len(part.get("choices", [])) <= 25
         assert len(part.get("description", "")) <= 100
         assert not part.get("description", "").endswith("…"), part["name"]
-    assert server.bots[-1].intents == discord.Intents(guilds=True)
+    assert server.bots[-1].intents == discord.Intents(guilds=True, guild_messages=True)
 
 
 async def test_commands_are_synced_only_when_they_have_changed(server):

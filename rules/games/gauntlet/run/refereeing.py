@@ -1,0 +1,178 @@
+"""What the bot does around every action that touches a run, so that no state of one is a dead end."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from rules.actions.belongings import EditItem, ListItems, Take
+from rules.actions.campaign import Answer, Forget, Undo
+from rules.actions.combat import Aid, Attack, Rest
+from rules.actions.creatures import CreateCharacter, GiveCharacter
+from rules.actions.fights import Away, EndFight, JoinFight, Pass
+from rules.actions.rolls import Luck
+from rules.actions.runs import CloseVote, RunAction
+from rules.core.action import Action, Offer
+from rules.core.errors import RuleError
+from rules.engine.context import Context
+from rules.engine.seat import Seat
+from rules.engine.table import Table
+from rules.engine.waits import Wait
+from rules.features.story.attendance import players_of
+from rules.games.gauntlet.run.ending import end_run
+from rules.games.gauntlet.run.finds import gather_spoils, reload
+from rules.games.gauntlet.run.foes import burn_while_fighting, leave_foes_behind, open_fight
+from rules.games.gauntlet.run.pages import choice_offers, run_offers, run_page, yet_to_vote
+from rules.games.gauntlet.run.party import as_referee, runners, tend_the_fallen, voters
+from rules.games.gauntlet.run.playing import settle_vote
+from rules.games.gauntlet.run.route import open_junction
+from rules.mechanics.aftermath import settle
+from rules.mechanics.orders.moves import upright
+from rules.model.creature import Creature, names_of
+from rules.model.page import Notice, Page
+from rules.model.run import Ending, Run
+
+
+def _is_for_a_gm(action: Action) -> bool:
+    """Things that a table with no GM takes on trust, and a run does not."""
+    declared_edge = isinstance(action, Attack) and action.mode
+    searching = isinstance(action, Luck) and action.lockbox
+    return bool(declared_edge or searching or isinstance(action, EditItem | Rest | JoinFight))
+
+
+def refuse_what_is_for_a_gm(context: Context, action: Action) -> None:
+    if not _is_for_a_gm(action) or context.is_gm or context.caller.delegated:
+        return
+    if run := context.table.run_in(context.caller.place):
+        reason = "In a run, the city decides that. It offers rests and lock-boxes as they come, at the fire's price."
+        raise RuleError(
+            "Join the run first." if isinstance(action, JoinFight) else reason, run_offers(context.table, run)
+        )
+
+
+def follow_runs(context: Context, action: Action) -> None:
+    table, report = context.table, context.report
+    for run in table.runs:
+        changed = [each for each in table.creatures.get_all(run.party) if table.creatures.has_changed(each)]
+        _refuse_meddling(context, run, action, changed)
+        involved = any(each.id in run.party or each.foe for each in report.mentioned.values())
+        touched = bool(changed) or table.runs.has_changed(run) or (involved and run.place == context.caller.place)
+        report.outcome.in_run |= touched
+        if touched or table.members_changed():
+            _move_along(context, run)
+
+
+def _refuse_meddling(context: Context, run: Run, action: Action, changed: Sequence[Creature]) -> None:
+    if not changed or context.is_gm or context.caller.delegated:
+        return
+    own_business = action.owner_only or isinstance(action, RunAction | Away | Forget | Undo | GiveCharacter | Answer)
+    in_it = any(map(context.plays, context.table.creatures.get_all(run.party)))
+    if not (own_business or (in_it and run.place == context.caller.place)):
+        raise RuleError(f"{changed[0].name} is running the gauntlet, and only what happens in that run can touch them.")
+
+
+def _move_along(context: Context, run: Run) -> None:
+    table, report, referee = context.table, context.report, as_referee(context, run)
+    told = len(report.outcome.events)
+    while not _ending_of(table, run) and _take_next_step(referee, run):
+        settle(referee)
+    notice = _notice_of(context, run)
+    settle(referee)
+    if report.outcome.brief:
+        report.outcome.brief += report.outcome.events[told:]
+    if notice:
+        context.pending.notices.append(notice)
+    if run.place == context.caller.place and report.outcome.audience != "gm":
+        fight = table.fight_in(run.place)
+        has_buttons = notice or any(fight is each for each in context.pending.handovers)
+        report.offers = [*([] if has_buttons else run_offers(table, run)), *_side_offers(report.offers)]
+
+
+def _notice_of(context: Context, run: Run) -> Notice | None:
+    """The page that this entry has turned to, if any."""
+    table, before = context.table, context.table.runs.as_stored(run.id)
+    if ending := _ending_of(table, run):
+        return end_run(as_referee(context, run), run, ending)
+    same_choice = before and not before.gone and (before.step, before.party) == (run.step, run.party)
+    if run.is_fighting or same_choice:
+        return None
+    pings = [user for user in voters(table, run) if user != context.caller.user and run.phase != "muster"]
+    return Notice(run.place, run_page(table, run), pings, run.parent)
+
+
+def _side_offers(offers: Iterable[Offer]) -> list[Offer]:
+    """Only what moves the run on is highlighted, and nothing is offered that the run has already seen to."""
+    seen_to = Aid | CreateCharacter | EndFight | ListItems | Pass | Rest | Take
+    return [replace(offer, style="secondary") for offer in offers if not isinstance(offer.action, seen_to)]
+
+
+def _ending_of(table: Table, run: Run) -> Ending | None:
+    if run.phase == "belfry" and not run.tolls_left:
+        return "rung"
+    if run.phase != "muster" and not runners(table, run):
+        return "fallen"
+    return "burnt" if run.fire >= run.fire_limit else None
+
+
+def _take_next_step(context: Context, run: Run) -> bool:
+    """Do the next thing that needs nobody. False if there is none."""
+    table = context.table
+    party, fight = runners(table, run), table.fight_in(run.place)
+    if not run.is_fighting:
+        if run.phase != "muster" and len(upright(party)) < len(party) and not fight:
+            tend_the_fallen(context, run)
+            return True
+        reload(context, run)
+        return settle_vote(context, run)
+    standing = [each for each in upright(party) if each.turn]
+    if fight and standing and not fight.won:
+        burn_while_fighting(context, run, fight)
+        return not _ending_of(table, run) and settle_vote(context, run)
+    _after_fight(context, run, won=bool(upright(party)))
+    return True
+
+
+def _after_fight(context: Context, run: Run, *, won: bool) -> None:
+    leave_foes_behind(context, run)
+    in_the_belfry = run.phase == "belfry"
+    if not (won and in_the_belfry):
+        tend_the_fallen(context, run)
+    if _ending_of(context.table, run):
+        return
+    if in_the_belfry:
+        context.report.note("The belfry is empty, but more are on their way up. Ring!")
+        open_fight(context, run, None)
+        return
+    if won:
+        gather_spoils(context, run)
+    open_junction(context, run)
+
+
+class RunWait(Wait):
+    def __init__(self, table: Table, run: Run) -> None:
+        super().__init__(table, f"run {run.id} {run.step}", run.place, run.parent, private=run.private)
+        self.run = run
+
+    def since(self) -> int:
+        return self.run.step
+
+    def users(self) -> list[int]:
+        return players_of(self.table, yet_to_vote(self.table, self.run))
+
+    def status(self) -> str:
+        return f"A run of the gauntlet waits for {names_of(yet_to_vote(self.table, self.run))}"
+
+    def wanted(self, seat: Seat) -> tuple[str, list[Offer]]:
+        return "The run is waiting for your choice.", choice_offers(self.table, self.run)
+
+    def reminder(self) -> Page:
+        page = run_page(self.table, self.run)
+        page.title = f"Still waiting for {names_of(yet_to_vote(self.table, self.run))}"
+        return page
+
+    def overdue(self) -> Action | None:
+        has_a_vote = self.run.phase != "muster" and len(voters(self.table, self.run)) > 1
+        return CloseVote(run=self.run.id) if has_a_vote else None
+
+
+def run_waits(table: Table) -> list[Wait]:
+    """A run's fight does its own waiting."""
+    return [RunWait(table, run) for run in table.runs if not run.is_fighting]

@@ -1,0 +1,114 @@
+"""The city as data. Loading it refuses a file that does not hold together."""
+
+from functools import cache, cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from rules.core.data_files import read_data
+from rules.core.names import fold
+from rules.core.stored import Model
+from rules.games.gauntlet.bestiary import hated_foe
+from rules.model.run import Run
+
+LOCK_BOX = "lock-box"
+Stat = Literal["str", "dex", "wil"]
+Surprise = Literal["even", "ambush", "ambushed"]
+
+
+class Result(Model):
+    text: str
+    harm: str = ""  # a hazard's details, for whoever failed
+    fire: int = 0
+    find: str = ""  # a table's name, a lock-box, or an item
+    rest: bool = False
+    fight: Surprise | None = None
+    deed: str = ""  # what the run may be remembered for
+    tolls: int = 0  # a start on the ringing
+
+
+Told = Annotated[Result, BeforeValidator(lambda given: {"text": given} if isinstance(given, str) else given)]
+
+
+class Approach(Model):
+    """One way to deal with a street. With no `each`, `best` or `luck`, nothing is rolled."""
+
+    label: str
+    each: Stat | None = None  # everyone saves
+    best: Stat | None = None  # whoever is best at it saves
+    luck: int | None = None  # a d6 of at least this
+    needs: list[str] = Field(default_factory=list)  # any one of these items
+    spends: bool = False
+    eased_by: list[str] = Field(default_factory=list)
+    spoiled_by: list[str] = Field(default_factory=list)
+    good: Told
+    bad: Told | None = None
+
+    @model_validator(mode="after")
+    def _can_fail_only_on_a_roll(self) -> Self:
+        rolls = sum(each is not None for each in (self.each, self.best, self.luck))
+        if rolls != (self.bad is not None) or (self.needs and rolls):
+            raise ValueError(f"{self.label} needs one roll and a bad result, or neither. A tool makes no roll.")
+        return self
+
+
+class Street(Model):
+    name: str
+    sign: str  # the fair warning, seen from the junction
+    text: str
+    choices: list[Approach]
+    foes: bool = False
+    heat: int = 0  # the third of the fire from which it can turn up
+    arrival: str = ""  # of a tower: what is found in the belfry
+
+    @model_validator(mode="after")
+    def _can_be_passed_with_nothing(self) -> Self:
+        if not self.foes and all(choice.needs for choice in self.choices):
+            raise ValueError(f"{self.name} has no way through for those without a tool.")
+        return self
+
+
+class Stage(Model):
+    name: str
+    text: str
+    held: bool = False  # there are foes on every way through it
+
+
+class City(Model):
+    edition: int
+    fire: int
+    opening: str
+    colour: dict[str, str]
+    skies: list[str]
+    stages: list[Stage]
+    tables: dict[str, list[str]]
+    gifts: dict[str, str]
+    names: dict[str, list[str]]
+    facing_foes: list[Approach]
+    flight: Approach
+    streets: list[Street]
+    towers: list[Street]
+
+    @cached_property
+    def by_name(self) -> dict[str, Street]:
+        return {street.name: street for street in (*self.streets, *self.towers)}
+
+    def approaches(self, street: Street) -> list[Approach]:
+        return [*street.choices, *(self.facing_foes if street.foes else ())]
+
+
+@cache
+def city() -> City:
+    parts = (read_data("rules.games.gauntlet.run", f"{name}.toml") for name in ("city", "streets", "towers"))
+    return City.model_validate({key: value for part in parts for key, value in part.items()})
+
+
+def heat_of(run: Run) -> int:
+    return min(2, 3 * run.fire // run.fire_limit)
+
+
+def coloured(run: Run, text: str, who: str = "") -> str:
+    """A text of the city's, in the words that go with the hated foe."""
+    named = run.foe if fold(run.foe).startswith("the ") else f"the {run.foe}"
+    words = dict(hated_foe(run.foe).colour or city().colour | {"foes": named})
+    return text.format_map(words | {"Foes": words["foes"][0].upper() + words["foes"][1:], "who": who})

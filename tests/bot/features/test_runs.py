@@ -1,0 +1,46 @@
+import discord
+
+from tests.dice import SeededDice
+from tests.harness import simulated_server
+
+
+def highlighted(seen):
+    buttons = [child for row in seen.messages[-1].components for child in row.children]
+    return next(each.label for each in buttons if getattr(each, "style", None) is discord.ButtonStyle.primary)
+
+
+async def test_highlighted_buttons_alone_finish_a_run_across_a_restart_and_an_import(tmp_path):
+    async with simulated_server(tmp_path / "a.db", commands_per_minute=10_000) as server:
+        server.dice.roll, player = SeededDice(4).roll, server.ann
+        seen = await player.do("gauntlet start", foe="clockwork bailiffs")
+        assert "The clockwork bailiffs have come up" in seen.public
+        for taps in range(70):
+            if "Run again" in seen.labels:
+                break
+            if taps == 3:
+                await server.restart()
+            if taps == 6:
+                file = await (await server.gm.do("campaign export")).file()
+                player = (await server.another()).gm
+                await player.do("campaign import", file=("c.json", file))
+                await player.do("character give", who=server.state()[1, "creature", 1]["name"], to=player.actor)
+                seen = await player.do("gauntlet show")
+            seen = await player.tap(seen, highlighted(seen))
+            assert "Tactic" not in seen.text
+        assert "How they fared" in seen.public
+        assert "against clockwork bailiffs" in (await player.do("gauntlet show")).private
+
+
+async def test_the_votes_cast_decide_once_the_reminder_has_gone_unanswered(server):
+    server.dice.roll, ann, bob = SeededDice(1).roll, server.ann, server.bob
+    muster = await ann.do("gauntlet start")
+    await ann.tap(muster, "Roll a stoneheart")
+    joined = await bob.tap(await bob.tap(muster, "Join"), "Roll a manling")
+    junction = await ann.tap(joined, "Set out")
+    assert (junction.pinged, len(junction.attachments)) == ([bob.id], 1)
+    way = highlighted(junction)
+    assert "Still to vote" in (await ann.tap(junction, way)).public
+    assert (await server.wait(25)).pinged == [bob.id]
+    assert "What do you do?" in (await server.wait(24)).public
+    assert "has moved on" in (await bob.tap(junction, way)).refusal
+    assert "The run is given up" in (await bob.do("gauntlet end")).public
