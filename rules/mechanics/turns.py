@@ -10,6 +10,7 @@ from rules.core.action import Offer, Picker
 from rules.core.errors import RuleError
 from rules.core.text import listed, when
 from rules.engine.context import Context
+from rules.engine.table import Table
 from rules.mechanics.conditions import expire
 from rules.mechanics.upkeep import after_fight, start_of_turn
 from rules.model.creature import Creature, Turn
@@ -140,7 +141,7 @@ def advance(context: Context, fight: Fight) -> None:
             phase = _turn(creature).phase
             if phase == "ending" or (phase == "acting" and not _ready(context, creature)):
                 _end_turn(context, creature)
-        if context.table.any_combatant(fight, lambda creature: creature.acting):
+        if _someone_is_acting(context.table, fight):
             if fight.stalled:
                 fight.stalled = False
                 hand_over(context, fight)
@@ -154,6 +155,19 @@ def advance(context: Context, fight: Fight) -> None:
                 hand_over(context, fight)
             return
         open_next_block(context, fight)
+
+
+def _someone_is_acting(table: Table, fight: Fight) -> bool:
+    """Allies act side by side, so looking on from one who has had their turn reads the fewest records."""
+    start = 0
+    for creature in table.creatures.already_read(fight.order):
+        phase = _turn(creature).phase
+        if phase == "acting":
+            return True
+        if phase == "done":
+            start = fight.order.index(creature.id)
+    onwards = fight.order[start:] + fight.order[:start]
+    return any(creature.acting for creature in filter(None, map(table.creatures.get, onwards)))
 
 
 def open_next_block(context: Context, fight: Fight) -> None:
