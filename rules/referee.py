@@ -87,7 +87,7 @@ def resolve(table: Table, caller: Caller, action: Action, dice: Dice, cause: int
         answers=report.answers,
         changes=[change for change, _ in changes],
     )
-    dice_stand = entry.outcome.in_run and not (context.has_gm or isinstance(done, EndRun))
+    dice_stand = entry.outcome.in_run and not (context.is_gm or isinstance(done, EndRun))
     if changes and not dice_stand and (context.runs_table or entry.outcome.audience != "gm"):
         report.offer("Undo this" if isinstance(done, Undo) else "Undo", Undo(entry=entry.number))
     veiled = foes_hidden(table.campaign) or entry.outcome.in_run

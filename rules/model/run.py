@@ -61,7 +61,7 @@ class Run(Record):
         return self.phase in ("fight", "belfry")
 
     def gauges(self) -> list[str]:
-        fire = f"🔥 {bar(self.fire, self.fire_limit)} {self.fire} of {self.fire_limit}"
+        fire = f"🔥 {bar(self.fire, self.fire_limit, self.fire_limit)} {self.fire} of {self.fire_limit}"
         return [fire, *when(self.phase == "belfry", f"🔔 {counted(self.tolls_left, 'toll')} to go")]
 
 

@@ -85,10 +85,15 @@ class Attempt:
             trigger(context, roller, "save")
         return failed if len(self.rollers) - len(failed) < self.passes_needed else []
 
+    @property
+    def _item_on_button(self) -> Tool | None:
+        items = (tool for tool in (*self.helps, *self.hinders) if tool.item not in _GIFT_NAMES.values())
+        return self.tool or next(items, None)
+
     def button(self) -> str:
-        """With its chance, or with whose item it takes."""
-        parts = [self.approach.label, *when(self.approach.bad, percent(self.chance))]
-        return " · ".join([*parts, *map(str, [self.tool] if self.tool else [*self.helps, *self.hinders][:1])])
+        """With its chance, and whose item it takes or turns on."""
+        parts = [self.approach.label, *when(self.approach.bad, percent(self.chance)), self._item_on_button]
+        return " · ".join(str(part) for part in parts if part)
 
     def terms(self) -> str:
         """What is rolled, and what hangs on it."""
@@ -101,9 +106,9 @@ class Attempt:
         elif self.stat:
             parts.append(f"{self.rollers[0].name}'s {self.stat.upper()} save")
         elif self.tool:
-            parts.append(f"{'Uses up' if approach.spends else 'No roll, with'} {self.tool}")
-        parts += when(self.helps, f"Eased by {listed(map(str, self.helps))}")
-        parts += when(self.hinders, f"Spoiled by {listed(map(str, self.hinders))}")
+            parts.append("No roll, but it is used up" if approach.spends else "No roll")
+        for verb, things in (("Eased", self.helps), ("Spoiled", self.hinders)):
+            parts += when(things, f"{verb} by {listed(dict.fromkeys(tool.item.name for tool in things))}")
         if gains := _stakes(approach.good, self.party):
             parts.append(f"Pass: {gains}" if approach.bad else gains[0].upper() + gains[1:])
         if approach.bad:

@@ -1,10 +1,12 @@
 """The end of a run: how each character fared, and what it will be remembered for."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from rules.actions.runs import ShowRun, StartRun
+from rules.core import limits
 from rules.core.action import Offer
-from rules.core.text import when
+from rules.core.text import listed, when
 from rules.engine.context import Context
 from rules.features.story.attendance import players_of
 from rules.features.story.scenes import remove_scene
@@ -37,8 +39,11 @@ def end_run(context: Context, run: Run, ending: Ending) -> Notice:
     everyone = table.creatures.get_all(run.party)
     title, text = _ENDINGS[ending]
     page = Page(title, [coloured(run, text)], public=True)
+    fates = defaultdict(list)
+    for each in everyone:
+        fates[_fate(each, ending)].append(each.name)
     page.sections = {
-        "How they fared": [f"{each.name} {_fate(each, ending)}." for each in everyone],
+        "How they fared": [f"{listed(names, most=limits.COMBATANTS)} {fate}." for fate, names in fates.items()],
         "Remembered for": when(run.route, f"{_memory(run)}."),
     }
     run.ending, run.survivors = ending, [each.name for each in everyone if not each.gone]
@@ -53,15 +58,15 @@ def _fate(character: Creature, ending: Ending) -> str:
     if character.gone:
         return "did not see the morning" if character.status == "dead" else "slipped away in the smoke"
     if state := disabled_by(character):
-        return f"was left in a doorway, {state}, and found at dawn"
+        return f"had to be left in a doorway, {state}, until dawn"
     if character.status != "up":
-        return "heard it from the belfry floor, and lived" if ending == "rung" else "was carried out, and lived"
+        return "heard it from the belfry floor, and lived" if ending == "rung" else "had to be carried out, and lived"
     wounds = character.lost.get("str", 0)
-    if wounds >= character.scores["str"] // 2:
+    if wounds > 0 and character.current("str") <= 4:
         return f"came through barely alive, with {character.current('str')} STR left"
     if wounds > 0:
         return "came through with scars to show"
-    return "came through without a wound" if ending == "rung" else "got away unhurt, and does not talk about it"
+    return "came through without a wound" if ending == "rung" else "got away unhurt, and will not talk about it"
 
 
 def _memory(run: Run) -> str:

@@ -23,6 +23,8 @@ from rules.model.run import Phase, Run
 _ROUNDS_FOR_A_STEP_OF_FIRE = 3
 _CLIMBING_ROUNDS = 2
 
+SURPRISED, CLIMBING = "surprised", "on the stairs"
+
 
 def roll_foes(context: Context, run: Run) -> None:
     """One monster from the book's table, in numbers that go by the party's size and the fire."""
@@ -33,7 +35,7 @@ def roll_foes(context: Context, run: Run) -> None:
     party = len(runners(context.table, run))
     count = party + party * heat_of(run) // 3
     if party == 1:  # one person meets only stragglers
-        monster.hp = math.ceil(monster.base_hp / 2)
+        monster.hp = monster.base_hp = math.ceil(monster.base_hp / 2)
     if horde := [item for item in monster.items if item.summon == ITSELF]:  # nobody is there to call it in
         monster.items.remove(horde[0])
         count += 1 + party // 2
@@ -61,8 +63,8 @@ def open_fight(context: Context, run: Run, surprise: Surprise | None) -> None:
     foes, run.lurking = spawn(context, run.lurking), []
     for foe in foes:
         foe.private = True  # nobody outside the run can reach it, or read its sheet
-        foe.effects += when(surprise == "ambush", _idle("surprised", 1))
-        foe.effects += when(surprise is None, _idle("on the stairs", _CLIMBING_ROUNDS))
+        foe.effects += when(surprise == "ambush", _idle(SURPRISED, 1))
+        foe.effects += when(surprise is None, _idle(CLIMBING, _CLIMBING_ROUNDS))
     for runner in party:
         if runner.turn:
             leave(context, runner)

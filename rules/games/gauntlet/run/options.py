@@ -15,7 +15,7 @@ from rules.games.gauntlet.run.route import attempt, enter, find_the_way, has_los
 from rules.games.gauntlet.run.scenario import Street, city, coloured
 from rules.games.gauntlet.saves import empty_weapons
 from rules.mechanics.orders.moves import upright
-from rules.model.creature import Creature, names_of
+from rules.model.creature import Creature
 from rules.model.run import Run
 
 
@@ -48,7 +48,8 @@ def options_of(table: Table, run: Run) -> list[Option]:
 
 
 def _set_out(context: Context, run: Run) -> None:
-    context.report.headline(f"Out into the night: {names_of(runners(context.table, run))}")
+    context.report.headline("Out into the night")
+    context.report.note(coloured(run, city().setting_out))
     open_junction(context, run)
 
 

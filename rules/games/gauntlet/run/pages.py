@@ -6,7 +6,7 @@ from rules.actions.creatures import ShowSheet
 from rules.actions.runs import Choose, JoinRun, SetHatedFoe, ShowRun, StartRun
 from rules.core import limits
 from rules.core.action import Offer, Picker
-from rules.core.text import listed
+from rules.core.text import listed, when
 from rules.engine.context import Context
 from rules.engine.table import Table
 from rules.features.fights.board import board, turn_buttons
@@ -24,6 +24,8 @@ from rules.model.page import CityPicture, Page
 from rules.model.run import Run
 
 _HOW_TO_JOIN = "Tap a kin to roll a character, or Join with one that you have."
+
+_LOOKING_BACK = (3, 6)  # the stages at which the sky is described
 
 
 def city_picture(table: Table, run: Run) -> CityPicture:
@@ -92,7 +94,7 @@ def run_page(table: Table, run: Run) -> Page:
     page.sections = {option.label: [option.terms()] for option in options}
     if run.phase == "junction":
         page.title = f"{stage_of(run).name} ({min(len(run.route) + 1, len(city().stages))} of {len(city().stages)})"
-        page.lines = [f"{stage_of(run).text} {city().skies[heat_of(run)] if len(run.route) % 3 == 0 else ''}".strip()]
+        page.lines = [stage_of(run).text, *when(len(run.route) in _LOOKING_BACK, city().skies[heat_of(run)])]
         page.picture = city_picture(table, run)
     else:
         page.lines = [*run.gauges(), " · ".join(map(_condition, party))]

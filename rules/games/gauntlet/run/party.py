@@ -12,14 +12,14 @@ from rules.engine.table import Table
 from rules.features.story.attendance import players_of
 from rules.games.gauntlet.harm import disabled_by
 from rules.games.gauntlet.recovery import short_rest
-from rules.games.gauntlet.run.scenario import Surprise
+from rules.games.gauntlet.run.scenario import Surprise, heat_of
 from rules.mechanics.conditions import fall
 from rules.model.creature import Creature, Orders, names_of
 from rules.model.item import Item
 from rules.model.outcome import Changed
 from rules.model.run import Run
 
-_COMES_ROUND_ON = 3
+_COMES_ROUND_ON = 3  # on a d6, and one more for each third of the fire
 
 RUN_ORDERS = Orders(may_spend=True)  # for those with none, so that no fight waits for ever
 
@@ -111,7 +111,7 @@ def tend_the_fallen(context: Context, run: Run) -> None:
         return
     if len(down) < len(party):
         context.report.note(f"You stop to bind the wounds of {names_of(down)}, and all get your breath back.")
-    elif not _found_by_a_stranger(context):
+    elif not _found_by_a_stranger(context, _COMES_ROUND_ON + heat_of(run)):
         for each in down:
             fall(context, context.mention(each), "dead")
         return
@@ -119,11 +119,9 @@ def tend_the_fallen(context: Context, run: Run) -> None:
     feed_fire(context, run, 1 if len(down) < len(party) else 2)
 
 
-def _found_by_a_stranger(context: Context) -> bool:
+def _found_by_a_stranger(context: Context, luck_needed: int) -> bool:
     throw = context.roll("d6", "luck")
-    found = throw.total >= _COMES_ROUND_ON
-    context.report.show_roll("Left for dead: luck", throw, f"vs {_COMES_ROUND_ON}", "PASS" if found else "FAIL")
-    context.report.note(
-        "You come round much later, bandaged by someone who did not stay." if found else "Nobody comes."
-    )
+    found = throw.total >= luck_needed
+    context.report.show_roll("Left for dead: luck", throw, f"vs {luck_needed}", "PASS" if found else "FAIL")
+    context.report.note("You come round, bandaged by someone who did not stay." if found else "Nobody comes.")
     return found

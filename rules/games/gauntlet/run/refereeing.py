@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rules.actions.belongings import EditItem, ListItems, Take
-from rules.actions.campaign import Answer, Forget, Undo
+from rules.actions.campaign import Answer, Forget, ShowRule, Undo
 from rules.actions.combat import Aid, Attack, Rest
 from rules.actions.creatures import CreateCharacter, GiveCharacter
 from rules.actions.fights import Away, EndFight, JoinFight, Pass
@@ -19,7 +19,7 @@ from rules.engine.waits import Wait
 from rules.features.story.attendance import players_of
 from rules.games.gauntlet.run.ending import end_run
 from rules.games.gauntlet.run.finds import gather_spoils, reload
-from rules.games.gauntlet.run.foes import burn_while_fighting, leave_foes_behind, open_fight
+from rules.games.gauntlet.run.foes import CLIMBING, SURPRISED, burn_while_fighting, leave_foes_behind, open_fight
 from rules.games.gauntlet.run.pages import choice_offers, run_offers, run_page, yet_to_vote
 from rules.games.gauntlet.run.party import as_referee, runners, tend_the_fallen, voters
 from rules.games.gauntlet.run.playing import settle_vote
@@ -27,6 +27,7 @@ from rules.games.gauntlet.run.route import open_junction
 from rules.mechanics.aftermath import settle
 from rules.mechanics.orders.moves import upright
 from rules.model.creature import Creature, names_of
+from rules.model.outcome import Gained
 from rules.model.page import Notice, Page
 from rules.model.run import Ending, Run
 
@@ -78,6 +79,8 @@ def _move_along(context: Context, run: Run) -> None:
     settle(referee)
     if report.outcome.brief:
         report.outcome.brief += report.outcome.events[told:]
+    for events in (report.outcome.events, report.outcome.brief):  # the board shows who has stopped waiting
+        events[:] = [each for each in events if not (isinstance(each, Gained) and each.thing in (SURPRISED, CLIMBING))]
     if notice:
         context.pending.notices.append(notice)
     if run.place == context.caller.place and report.outcome.audience != "gm":
@@ -100,7 +103,7 @@ def _notice_of(context: Context, run: Run) -> Notice | None:
 
 def _side_offers(offers: Iterable[Offer]) -> list[Offer]:
     """Only what moves the run on is highlighted, and nothing is offered that the run has already seen to."""
-    seen_to = Aid | CreateCharacter | EndFight | ListItems | Pass | Rest | Take
+    seen_to = Aid | CreateCharacter | EndFight | ListItems | Pass | Rest | ShowRule | Take
     return [replace(offer, style="secondary") for offer in offers if not isinstance(offer.action, seen_to)]
 
 
@@ -138,7 +141,7 @@ def _after_fight(context: Context, run: Run, *, won: bool) -> None:
     if _ending_of(context.table, run):
         return
     if in_the_belfry:
-        context.report.note("The belfry is empty, but more are on their way up. Ring!")
+        context.report.note("More of them are on their way up. Ring!")
         open_fight(context, run, None)
         return
     if won:

@@ -78,6 +78,7 @@ class City(Model):
     edition: int
     fire: int
     opening: str
+    setting_out: str
     colour: dict[str, str]
     skies: list[str]
     stages: list[Stage]
