@@ -41,6 +41,9 @@ _WORDS = {
     "request": range(1, 7),
     "fallen": [[1, 2]],
     "say": ["Hah!"],
+    "option": ["Set out", "Fight"],
+    "foe": ["geese"],
+    "kin": ["manling"],
     "fields": [{"details": "price 3"}, {"str": "12"}, {"kin": "stoneheart"}],
 }
 # Options whose name means something else in one action.

@@ -50,6 +50,7 @@ from rules.actions.fights import (
     StartFight,
 )
 from rules.actions.rolls import AskForRoll, Luck, RollDice, Save
+from rules.actions.runs import Choose, JoinRun, StartRun
 from rules.actions.story import AddNote, OpenScene
 from rules.core.action import Query, Right
 from rules.core.errors import RuleError
@@ -158,6 +159,9 @@ class RandomPlay:
         table.play(GM, SetChest(name="Box"))
         if Stock in table.game.rules:
             table.play(GM, Stock(shop="Smithy", item="Rope", quantity=9, price="4"))
+        if StartRun in table.game.rules and self.rng.random() < 0.3:
+            self.set_out()
+            return
         openings = [
             AddNote(name="The well", kind="quest", text="Dry."),
             OpenScene(name="Dusk"),
@@ -170,6 +174,17 @@ class RandomPlay:
         for action in openings:
             if self.rng.random() < 0.4:
                 table.play(GM, action)
+
+    def set_out(self):
+        """A run of the gauntlet, some way in."""
+        table = self.table
+        table.play(GM, StartRun())
+        for user in (ANN, BOB):
+            table.play(user, JoinRun())
+        for _ in range(self.rng.randint(1, 8)):
+            self.offers = [offer for notice in table.last.boards for offer in notice.page.offers]
+            if choices := [offer for offer in self.offers if isinstance(offer.action, Choose)]:
+                table.play(GM, next((each for each in choices if each.label == "Fight"), choices[0]).action)
 
     def any_action(self, kind):
         return any_action(self.rng, kind, self.table.game, self.table.table.source.last_number())

@@ -29,7 +29,9 @@ from rules.games.gauntlet import attacks, bestiary, characters, harm, manoeuvres
 from rules.games.gauntlet.run.muster import join_run, set_hated_foe, start_run
 from rules.games.gauntlet.run.pages import show_run
 from rules.games.gauntlet.run.playing import choose, close_vote, give_up, press_on
-from rules.games.gauntlet.run.refereeing import follow_runs, refuse_what_is_for_a_gm, run_waits
+from rules.games.gauntlet.run.refereeing import follow_runs
+from rules.games.gauntlet.run.rights import refuse_what_is_unfair
+from rules.games.gauntlet.run.waits import run_waits
 from rules.games.gauntlet.settings import AMMO, ARMOUR_VALUE, MANOEUVRES, SPELL_FAILURE
 from rules.model.creature import Creature
 
@@ -65,7 +67,7 @@ GAUNTLET = Ruleset(
         ]
     ),
     views=SHARED_VIEWS | dict([handles(ShowRun, show_run)]),
-    before_action=refuse_what_is_for_a_gm,
+    before_action=refuse_what_is_unfair,
     after_action=follow_runs,
     waits=run_waits,
     instead={

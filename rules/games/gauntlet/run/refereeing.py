@@ -1,73 +1,41 @@
-"""What the bot does around every action that touches a run, so that no state of one is a dead end."""
+"""What the bot does after every action that touches a run, so that no state of one is a dead end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
-from rules.actions.belongings import EditItem, ListItems, Take
-from rules.actions.campaign import Answer, Forget, ShowRule, Undo
-from rules.actions.combat import Aid, Attack, Rest
-from rules.actions.creatures import CreateCharacter, GiveCharacter
-from rules.actions.fights import Away, EndFight, JoinFight, Pass
-from rules.actions.rolls import Luck
-from rules.actions.runs import CloseVote, RunAction
+from rules.actions.belongings import ListItems, Take
+from rules.actions.campaign import ShowRule
+from rules.actions.combat import Aid, Rest
+from rules.actions.creatures import CreateCharacter
+from rules.actions.fights import EndFight, Pass
 from rules.core.action import Action, Offer
-from rules.core.errors import RuleError
 from rules.engine.context import Context
-from rules.engine.seat import Seat
 from rules.engine.table import Table
-from rules.engine.waits import Wait
-from rules.features.story.attendance import players_of
 from rules.games.gauntlet.run.ending import end_run
 from rules.games.gauntlet.run.finds import gather_spoils, reload
 from rules.games.gauntlet.run.foes import CLIMBING, SURPRISED, burn_while_fighting, leave_foes_behind, open_fight
-from rules.games.gauntlet.run.pages import choice_offers, run_offers, run_page, yet_to_vote
+from rules.games.gauntlet.run.pages import run_offers, run_page
 from rules.games.gauntlet.run.party import as_referee, runners, tend_the_fallen, voters
 from rules.games.gauntlet.run.playing import settle_vote
+from rules.games.gauntlet.run.rights import refuse_meddling
 from rules.games.gauntlet.run.route import open_junction
 from rules.mechanics.aftermath import settle
 from rules.mechanics.orders.moves import upright
-from rules.model.creature import Creature, names_of
 from rules.model.outcome import Gained
-from rules.model.page import Notice, Page
+from rules.model.page import Notice
 from rules.model.run import Ending, Run
-
-
-def _is_for_a_gm(action: Action) -> bool:
-    """Things that a table with no GM takes on trust, and a run does not."""
-    declared_edge = isinstance(action, Attack) and action.mode
-    searching = isinstance(action, Luck) and action.lockbox
-    return bool(declared_edge or searching or isinstance(action, EditItem | Rest | JoinFight))
-
-
-def refuse_what_is_for_a_gm(context: Context, action: Action) -> None:
-    if not _is_for_a_gm(action) or context.is_gm or context.caller.delegated:
-        return
-    if run := context.table.run_in(context.caller.place):
-        reason = "In a run, the city decides that. It offers rests and lock-boxes as they come, at the fire's price."
-        raise RuleError(
-            "Join the run first." if isinstance(action, JoinFight) else reason, run_offers(context.table, run)
-        )
 
 
 def follow_runs(context: Context, action: Action) -> None:
     table, report = context.table, context.report
     for run in table.runs:
         changed = [each for each in table.creatures.get_all(run.party) if table.creatures.has_changed(each)]
-        _refuse_meddling(context, run, action, changed)
+        refuse_meddling(context, run, action, changed)
         involved = any(each.id in run.party or each.foe for each in report.mentioned.values())
         touched = bool(changed) or table.runs.has_changed(run) or (involved and run.place == context.caller.place)
         report.outcome.in_run |= touched
         if touched or table.members_changed():
             _move_along(context, run)
-
-
-def _refuse_meddling(context: Context, run: Run, action: Action, changed: Sequence[Creature]) -> None:
-    if not changed or context.is_gm or context.caller.delegated:
-        return
-    own_business = action.owner_only or isinstance(action, RunAction | Away | Forget | Undo | GiveCharacter | Answer)
-    in_it = any(map(context.plays, context.table.creatures.get_all(run.party)))
-    if not (own_business or (in_it and run.place == context.caller.place)):
-        raise RuleError(f"{changed[0].name} is running the gauntlet, and only what happens in that run can touch them.")
 
 
 def _move_along(context: Context, run: Run) -> None:
@@ -147,35 +115,3 @@ def _after_fight(context: Context, run: Run, *, won: bool) -> None:
     if won:
         gather_spoils(context, run)
     open_junction(context, run)
-
-
-class RunWait(Wait):
-    def __init__(self, table: Table, run: Run) -> None:
-        super().__init__(table, f"run {run.id} {run.step}", run.place, run.parent, private=run.private)
-        self.run = run
-
-    def since(self) -> int:
-        return self.run.step
-
-    def users(self) -> list[int]:
-        return players_of(self.table, yet_to_vote(self.table, self.run))
-
-    def status(self) -> str:
-        return f"A run of the gauntlet waits for {names_of(yet_to_vote(self.table, self.run))}"
-
-    def wanted(self, seat: Seat) -> tuple[str, list[Offer]]:
-        return "The run is waiting for your choice.", choice_offers(self.table, self.run)
-
-    def reminder(self) -> Page:
-        page = run_page(self.table, self.run)
-        page.title = f"Still waiting for {names_of(yet_to_vote(self.table, self.run))}"
-        return page
-
-    def overdue(self) -> Action | None:
-        has_a_vote = self.run.phase != "muster" and len(voters(self.table, self.run)) > 1
-        return CloseVote(run=self.run.id) if has_a_vote else None
-
-
-def run_waits(table: Table) -> list[Wait]:
-    """A run's fight does its own waiting."""
-    return [RunWait(table, run) for run in table.runs if not run.is_fighting]

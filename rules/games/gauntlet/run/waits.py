@@ -1,0 +1,45 @@
+"""Whose vote a run is waiting for."""
+
+from rules.actions.runs import CloseVote
+from rules.core.action import Action, Offer
+from rules.engine.seat import Seat
+from rules.engine.table import Table
+from rules.engine.waits import Wait
+from rules.features.story.attendance import players_of
+from rules.games.gauntlet.run.pages import choice_offers, run_page, yet_to_vote
+from rules.games.gauntlet.run.party import voters
+from rules.model.creature import names_of
+from rules.model.page import Page
+from rules.model.run import Run
+
+
+class RunWait(Wait):
+    def __init__(self, table: Table, run: Run) -> None:
+        super().__init__(table, f"run {run.id} {run.step}", run.place, run.parent, private=run.private)
+        self.run = run
+
+    def since(self) -> int:
+        return self.run.step
+
+    def users(self) -> list[int]:
+        return players_of(self.table, yet_to_vote(self.table, self.run))
+
+    def status(self) -> str:
+        return f"A run of the gauntlet waits for {names_of(yet_to_vote(self.table, self.run))}"
+
+    def wanted(self, seat: Seat) -> tuple[str, list[Offer]]:
+        return "The run is waiting for your choice.", choice_offers(self.table, self.run)
+
+    def reminder(self) -> Page:
+        page = run_page(self.table, self.run)
+        page.title = f"Still waiting for {names_of(yet_to_vote(self.table, self.run))}"
+        return page
+
+    def overdue(self) -> Action | None:
+        has_a_vote = self.run.phase != "muster" and len(voters(self.table, self.run)) > 1
+        return CloseVote(run=self.run.id) if has_a_vote else None
+
+
+def run_waits(table: Table) -> list[Wait]:
+    """A run's fight does its own waiting."""
+    return [RunWait(table, run) for run in table.runs if not run.is_fighting]
