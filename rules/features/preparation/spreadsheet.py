@@ -42,6 +42,7 @@ _NUMBERS = {
 }
 _WORDS = {"immune": r"(?:damage)?immunit(?:y|ies)", "resist": r"(?:damage)?resist(?:s|ances?)", "lethal": ""}
 _KINDS = ("minion", "npc", "ally")
+_WAYS_TO_MOVE = ("walk", "fly", "swim", "climb", "burrow", "hover")
 
 
 def foe_template(game: Ruleset) -> bytes:
@@ -69,7 +70,12 @@ def _fields(game: Ruleset) -> list[Field]:
         Field("speed", r"move(?:ment)?|walk(?:ing)?(?:speed)?", read=partial(_read_distance, "speed")),
         Field("range", r"reach", read=partial(_read_distance, "range")),
         Field("damage type", r"type|dmgtype", fits=_holds_damage_types, read=cells.read_type),
-        Field("damage", r"(?:damage|dmg)(?:dice|die|roll)?", read=partial(cells.read_damage, game.stats)),
+        Field(
+            "damage",
+            r"(?:damage|dmg)(?:dice|die|roll)?",
+            r"(?:attack|weapon|melee)1?(?:damage|dmg)|(?:damage|dmg)1",
+            read=partial(cells.read_damage, game.stats),
+        ),
         *(Field(name, headers) for name, headers in _WORDS.items()),
         Field("powers", likely=r"abilities", fits=lambda column: column.mostly(lambda cell: ": " in cell)),
         Field("notes", r"description|desc|text", read=cells.read_prose),
@@ -87,6 +93,9 @@ def _read_number(name: str, row: Row, cell: str, column: Column) -> None:
 
 
 def _read_distance(name: str, row: Row, cell: str, column: Column) -> None:
+    if fold(cell).split(",")[0] in _WAYS_TO_MOVE:
+        row.guesses.append(f"{column.title}: a cell with no distance, such as fly, is left at the usual {name}.")
+        return
     distance = Row(guesses=row.guesses)
     in_fives = column.mostly(lambda each: re.fullmatch(r"[1-9][0-9]*[05]", each))
     (cells.read_feet if cells.in_feet(column) or in_fives else cells.read_squares)(distance, cell, column)

@@ -8,7 +8,7 @@ from typing import Generic
 from rules.core.action import Action
 from rules.core.errors import RuleError
 from rules.core.names import fold
-from rules.core.text import within
+from rules.core.text import counted
 from rules.features.spreadsheets.files import Sheet, is_blank, read_sheet
 from rules.features.spreadsheets.importer import LEAVE_OUT, NAME, Column, Corrections, Field, Importer, Row, T
 
@@ -41,7 +41,9 @@ def read_spreadsheet(importer: Importer[T], text: str, corrections: Corrections 
     sheet = read_sheet(text, importer.fields)
     if not sheet.rows:
         raise RuleError(f"That file has a header, but no {importer.noun}s under it.")
-    within(len(sheet.rows), f"The number of {importer.noun}s in the file", 1, importer.most)
+    if len(sheet.rows) > importer.most:
+        rows = counted(len(sheet.rows), importer.noun)
+        raise RuleError(f"That file has {rows}, and the limit is {importer.most:,}. Delete the rows you do not need.")
     reading = Reading(importer, sheet.columns())
     _assign_columns(reading, corrections or {})
     _read_rows(reading, sheet)

@@ -115,3 +115,12 @@ def test_a_spreadsheet_of_monsters_is_read_as_other_people_write_them():
         ("Hex", "", "", 12),
     ]
     assert (reading.faults, [column.header for column in reading.left_out]) == (["Row 3: It has no HP."], ["Type"])
+
+
+
+
+def test_a_long_table_with_ways_of_moving_for_speeds_and_numbered_attacks_is_read_whole():
+    rows = "".join(f'Beast {number},9,"fly, swim",1d4+2,3d6\n' for number in range(800))
+    reading = read_spreadsheet(foe_importer(GAMES["d20"]), f"name,hp,speed,Attack 1 damage,Attack 2 damage\n{rows}")
+    assert [(foe.speed, foe.items[0].damage) for foe in reading.things.values()] == [(6, "1d4+2")] * 800
+    assert not reading.certain

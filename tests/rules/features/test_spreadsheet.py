@@ -67,7 +67,7 @@ def test_a_file_reads_the_same_however_it_was_saved(data):
         (b'name,text\nA,"open\nB,x\n', "Row 2 has a quotation mark"),
         (b"Sword,10\n", "no header row"),
         (b"PK\x03\x04....", "Save As"),
-        (b"name\n" + b"".join(b"x%d\n" % n for n in range(501)), "from 1 to 500"),
+        (b"name\n" + b"".join(b"x%d\n" % n for n in range(501)), "501 items, and the limit is 500"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_row_and_cause(data, cause):
