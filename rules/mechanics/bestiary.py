@@ -1,8 +1,18 @@
 """Finding a foe in the campaign's bestiary, or in the one that its game comes with."""
 
-from rules.core.names import exactly, fold, pick
+import re
+
+from rules.core import limits
+from rules.core.names import exactly, fold, is_named, pick, split_names
+from rules.core.text import within
 from rules.engine.seat import Seat
 from rules.model.creature import Creature, creature_name
+
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_COUNTS = {"a": 1, "an": 1, "the": 1} | {word: count for count, word in enumerate(_NUMBER_WORDS, 1)}
+_COUNT_BEFORE = re.compile(rf"([0-9]{{1,4}}|\b(?:{'|'.join(_COUNTS)}))(?: ?[x×])? ", re.IGNORECASE)
+_COUNT_AFTER = re.compile(r" ?[x×] ?([0-9]{1,4})$")
 
 
 def saved_foes(seat: Seat) -> list[Creature]:
@@ -18,6 +28,33 @@ def known_foes(seat: Seat) -> list[Creature]:
 
 def foe_like(seat: Seat, name: str) -> Creature:
     """A copy of the foe with this name, which may be in the plural."""
-    foes = known_foes(seat)
-    found = exactly(name, foes, creature_name) or exactly(name.removesuffix("s"), foes, creature_name)
-    return (found or pick(name, foes, "The bestiary has no {}.", creature_name)).model_copy(deep=True)
+    return _foe_called(name, known_foes(seat)).model_copy(deep=True)
+
+
+def _foe_called(name: str, foes: list[Creature]) -> Creature:
+    typed = fold(name)
+    singulars = [typed.removesuffix(many) + one for many, one in _PLURALS if typed.endswith(many)]
+    for spelling in (typed, *singulars):
+        if found := exactly(spelling, foes, creature_name):
+            return found
+    return pick(name, foes, "The bestiary has no {}.", creature_name)
+
+
+def read_foe_list(seat: Seat, text: str) -> list[Creature]:
+    """A copy for each foe in a list such as "4 goblins, Wolf x2 and an Ogre"."""
+    known, foes = known_foes(seat), []
+    counts = {"", *(found[0] for found in _COUNT_BEFORE.finditer(text))}
+    for piece in split_names(text, (count + foe.name for count in counts for foe in known)):
+        count, name = (1, piece) if is_named(piece, known, creature_name) else _count_and_name(piece)
+        foe = _foe_called(name, known)
+        within(count, f"The number of {foe.name}", 1, limits.GROUP)
+        foes += [foe.model_copy(deep=True) for _ in range(count)]
+    return foes
+
+
+def _count_and_name(piece: str) -> tuple[int, str]:
+    if found := _COUNT_BEFORE.match(piece):
+        return _COUNTS.get(fold(found[1])) or int(found[1]), piece[found.end() :]
+    if found := _COUNT_AFTER.search(piece):
+        return int(found[1]), piece[: found.start()]
+    return 1, piece

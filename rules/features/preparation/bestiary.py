@@ -14,13 +14,13 @@ from rules.features.campaign.import_limits import check_saved_foe
 from rules.features.creatures.fields import field_names
 from rules.mechanics.bestiary import foe_like, saved_foes
 from rules.mechanics.spawning import RESERVED, fresh_copy
-from rules.model.creature import Creature
+from rules.model.creature import Creature, stem_of
 from rules.model.page import Page, paged
 from rules.model.preparation import SavedFoe
 
 
 def save_foe(context: Context, action: SaveFoe) -> None:
-    original = context.look_up(action.who or "")
+    original = _one_of(context, action.who or "")
     if original.kind == "character":
         raise RuleError(f"{original.name} is a player's character. The bestiary keeps foes and allies.")
     if original.status == "dead":
@@ -32,6 +32,12 @@ def save_foe(context: Context, action: SaveFoe) -> None:
     context.report.headline(f"{foe.name} is {'updated in' if replaced else 'saved to'} the bestiary", "good")
     context.report.note(foe_line(foe))
     context.report.offer("Bestiary", ShowBestiary())
+
+
+def _one_of(context: Context, name: str) -> Creature:
+    """Any member of a group will do for the group."""
+    members = (each for each in context.known() if fold(stem_of(each.name)) == fold(name))
+    return context.named(name) or next(members, None) or context.look_up(name)
 
 
 def import_foes(context: Context, action: ImportFoes) -> None:

@@ -1,6 +1,5 @@
 """Keeping a whole fight for another day, and laying it out when the day comes."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -10,22 +9,20 @@ from rules.actions.preparation import Forecast, ListEncounters, RemoveEncounter,
 from rules.core import limits
 from rules.core.action import Offer, Picker, Right
 from rules.core.errors import RuleError
-from rules.core.names import exactly, fold, is_named, pick
-from rules.core.text import listed, split_list, within
+from rules.core.names import exactly, fold, pick
+from rules.core.text import listed, within
 from rules.engine.context import Context
 from rules.engine.seat import Seat
 from rules.features.fights.maps import require_room_for_map
 from rules.features.fights.running import at_hand, begin_fight, offer_other_way
 from rules.mechanics.bags import put
-from rules.mechanics.bestiary import foe_like, known_foes
+from rules.mechanics.bestiary import read_foe_list
 from rules.mechanics.spawning import fresh_copy, room_for_foes, spawn
-from rules.model.creature import Creature, creature_name, tally_of
+from rules.model.creature import Creature, tally_of
 from rules.model.grid import Grid, read_layout
 from rules.model.page import Page, paged
 from rules.model.preparation import Encounter, Placed
 from rules.model.records import BattleMap
-
-_COUNTED = re.compile(r"(?P<before>[0-9]{1,4}) ?[x×]? (?P<name>.+)|(?P<stem>.+?) ?[x×] ?(?P<after>[0-9]{1,4})")
 
 
 def find_encounter(context: Seat, name: str) -> Encounter:
@@ -83,12 +80,7 @@ def _as_it_stands(context: Context, foes: Sequence[Creature]) -> Encounter:
 
 
 def _as_listed(context: Context, text: str) -> Encounter:
-    foes: list[Placed] = []
-    for piece in [text] if is_named(text, known_foes(context), creature_name) else split_list(text):
-        found = None if is_named(piece, known_foes(context), creature_name) else _COUNTED.fullmatch(piece)
-        count = int(found["before"] or found["after"]) if found else 1
-        foe = foe_like(context, (found["name"] or found["stem"]) if found else piece)
-        foes += [Placed(creature=foe)] * within(count, f"The number of {foe.name}", 1, limits.GROUP)
+    foes = [Placed(creature=foe) for foe in read_foe_list(context, text)]
     return Encounter(name="", foes=foes)
 
 

@@ -95,6 +95,22 @@ def test_an_encounter_built_from_a_list_touches_nothing_else(table):
     assert "no “Orge”" in table.refusal(GM, SaveEncounter(name="Bad", foes="2 Orge"))
 
 
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("4 Goblins and an Ogre", "Goblin ×4 and Ogre"),
+        ("two wolves, a zombie", "Wolf ×2 and Zombie"),
+        ("2x Bear, brown, Ogre × 3", "Bear, brown ×2 and Ogre ×3"),
+        ("The Eel and Bear, brown", "The Eel and Bear, brown"),
+    ],
+)
+def test_a_list_of_foes_is_read_as_it_is_spoken(table, typed, read):
+    table.play(GM, SaveFoe(who="Goblin", name="Bear, brown"))
+    table.play(GM, SaveFoe(who="Goblin", name="The Eel"))
+    table.play(GM, SaveEncounter(name="Road", foes=typed))
+    assert f"Road: {read}" in table.look(GM, ListEncounters())
+
+
 @pytest.mark.parametrize("query", [ShowBestiary(), ListEncounters()])
 def test_players_cannot_browse_what_is_prepared(table, query):
     with pytest.raises(RuleError, match="Only the GM"):
@@ -115,8 +131,6 @@ def test_a_spreadsheet_of_monsters_is_read_as_other_people_write_them():
         ("Hex", "", "", 12),
     ]
     assert (reading.faults, [column.header for column in reading.left_out]) == (["Row 3: It has no HP."], ["Type"])
-
-
 
 
 def test_a_long_table_with_ways_of_moving_for_speeds_and_numbered_attacks_is_read_whole():
