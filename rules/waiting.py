@@ -77,7 +77,7 @@ def wanted_of(seat: Seat, places: Collection[int]) -> list[Wanted]:
     """What the table wants of one member, in the places that they can see. A fight of theirs is wanted anywhere."""
     user = seat.caller.user
     own = [wait for wait in waits(seat.table) if user in wait.users()]
-    seen = [wait for wait in own if wait.where.place in places or not isinstance(wait, RequestWait)]
+    seen = [wait for wait in own if wait.where.place in places or not isinstance(wait, RequestWait | SceneWait)]
     wanted = [Wanted(*wait.wanted(seat), wait.where.place) for wait in seen]
     for character in seat.table.characters(user):
         if character.points or character.rewards:
