@@ -25,7 +25,7 @@ from rules.core.text import when
 from rules.core.wire import unpack
 from rules.engine.seat import Seat
 from rules.features.story.notebook import note_line
-from rules.features.story.recap import is_fighting, is_story, rounds_if_ended, sum_up_fight
+from rules.features.story.recap import as_story, is_fighting, is_story, rounds_if_ended, sum_up_fight
 from rules.mechanics.notes import open_quests
 from rules.model.journal import Entry
 from rules.model.story import Bookmark
@@ -149,7 +149,7 @@ class _Recap:
     def _text(self, block: _Block) -> str:
         logged = block.entries[0]
         outcome, sight = seen_by(logged, self.reader)
-        lines = outcome_lines(outcome, sight)
+        lines = outcome_lines(as_story(logged.entry), sight)
         if outcome.speech:
             heading = entry_heading(self.guild, logged, outcome.speech.name)
             return "\n".join(filter(None, [heading, speech_text(outcome), fit(lines, _ENTRY_DETAIL)]))

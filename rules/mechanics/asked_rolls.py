@@ -53,7 +53,7 @@ def tell_progress(context: Context, request: Request, *, just_asked: bool = Fals
     if request.place == context.caller.place and not just_asked:
         context.report.note(request.prompt, once=True)
     if remaining := [option.label for _, option in open_choices(request)]:
-        context.report.note(f"Still to answer: {listed(remaining)}.")
+        context.report.add(Noted(text=f"Still to answer: {listed(remaining)}.", passing=True))
     else:
         tell_results(context, request)
 
@@ -64,7 +64,7 @@ def tell_results(context: Context, request: Request) -> None:
     answers = [each for entry in entries for each in entry.answers if each.request == request.id] + report.answers
     if not answers:
         return
-    report.note("Everyone has answered.")
+    report.add(Noted(text="Everyone has answered.", passing=True))
     here = request.place == context.caller.place
     if len(answers) > 1 or not isinstance(report.action, Save | Luck):
         report.outcome.events += [answer.roll for answer in answers if here and not answer.secret]

@@ -52,6 +52,7 @@ class Noted(Event):
     text: str
     spoken: bool = False  # it quotes a member, whose spoilers stay hidden
     at: int | None = None  # a time that follows the text, in Unix seconds
+    passing: bool = False  # true only for the moment, so a recap leaves it out
 
 
 class Quoted(Event):

@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 from rules.actions.belongings import EditItem, Equip, ImportItems, SetChest, Stock
 from rules.actions.campaign import AskUndo, ChangeSetting, Forget, SetGm, Undo, WithdrawRequest
 from rules.actions.creatures import (
+    BringCharacters,
+    CreateCharacter,
     EditCharacter,
     EditSheet,
+    GiveCharacter,
+    MakeMonster,
     RemoveMonster,
     RerollMonster,
     SetField,
@@ -22,6 +26,7 @@ from rules.core.text import counted, when
 from rules.engine.seat import Seat
 from rules.model.creature import names_of, tally_of
 from rules.model.journal import Entry, Step
+from rules.model.outcome import Noted, Outcome
 
 _BOOKKEEPING = (
     AskUndo, Away, ChangeSetting, ClearMap, EditCharacter, EditItem, EditNote, EditSheet, Equip, Forget, ImportItems,
@@ -30,13 +35,26 @@ _BOOKKEEPING = (
 )  # fmt: skip
 
 
+_TOLD_BY_HEADLINE = (BringCharacters, CreateCharacter, GiveCharacter, MakeMonster)  # the rest is a sheet
+
+
+def _kind_of(entry: Entry) -> type[Action]:
+    return ACTIONS_BY_WIRE_NAME.get(entry.action.partition("{")[0], Action)
+
+
 def is_story(entry: Entry) -> bool:
     outcome = entry.outcome
     if outcome.audience != "all" or (outcome.speech and outcome.speech.deleted):
         return False
-    kind = ACTIONS_BY_WIRE_NAME.get(entry.action.partition("{")[0], Action)
     catalogued = any(change.kind == "catalogue" for change in entry.changes)
-    return bool(outcome.say) or not (issubclass(kind, _BOOKKEEPING) or catalogued)
+    return bool(outcome.say) or not (issubclass(_kind_of(entry), _BOOKKEEPING) or catalogued)
+
+
+def as_story(entry: Entry) -> Outcome:
+    """What is still worth reading of an entry, days later."""
+    events = [] if issubclass(_kind_of(entry), _TOLD_BY_HEADLINE) else entry.outcome.events
+    lasting = [event for event in events if not (isinstance(event, Noted) and event.passing)]
+    return entry.outcome.model_copy(update={"events": lasting})
 
 
 def _steps(entry: Entry, kind: str) -> Iterator[tuple[int, Step]]:

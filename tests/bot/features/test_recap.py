@@ -70,3 +70,13 @@ async def test_the_gm_sees_every_scene_and_fight_with_whom_it_waits_on_and_since
     assert re.search(r"A fight, in round 1, waits for Bruni, since <t:\d+:R>", recap)
     assert re.search(r"The gate waits for Sigrid, since <t:\d+:R>", recap)
     assert "The gate is waiting for your post" in (await gauntlet.ann.do("recap")).private
+
+
+async def test_sheets_and_who_had_yet_to_answer_are_no_part_of_the_story(gauntlet):
+    await gauntlet.gm.do("monster", name="Rat", str=5, hp=5)
+    await gauntlet.ann.tap(await gauntlet.gm.do("gm ask", who="party", stat="dex"), "Sigrid", 3)
+    recap = (await gauntlet.gm.do("recap")).private
+    assert [words in recap for words in ("Sigrid the manling joins", "Rat appears", "d20 (3)")] == [True] * 3
+    assert [
+        words for words in ("3d6", "Pistols", "HP 5", "No fight has begun", "Still to answer") if words in recap
+    ] == []

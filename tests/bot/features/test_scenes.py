@@ -79,8 +79,6 @@ async def test_scenes_notes_and_bookmarks_are_exported_and_erased(split):
     assert (b"hid the key" in left, str(ann.id).encode() in left) == (False, False)
 
 
-
-
 async def test_a_scene_in_a_private_thread_is_not_named_to_a_player_who_cannot_see_it(gauntlet):
     thread = await gauntlet.add_thread(gauntlet.gm, private=True)
     await gauntlet.gm.do("scene open", name="The traitor's offer", who="Bruni", where=thread)
