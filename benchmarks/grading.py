@@ -32,10 +32,15 @@ def too_many(table, name, count):
     return tally.wins < _ENOUGH * tally.fights
 
 
-def print_grades():
+def new_party():
     table = Tabletop("d20", dice=SeededDice())
     for user, (name, sheet) in enumerate(_PARTY.items(), 10):
         table.play(user, CreateCharacter(name=name, fields=filled(**sheet)))
+    return table
+
+
+def print_grades():
+    table = new_party()
     for foe in table.game.bestiary():
         grade = bisect.bisect_left(range(1, limits.GROUP + 1), True, key=partial(too_many, table, foe.name))
         print(f"{foe.name}: {grade}", flush=True)

@@ -7,6 +7,7 @@ from itertools import product
 
 import pytest
 
+from benchmarks.grading import new_party, too_many
 from bot.features.forecast import OwnDice
 from rules.actions.fights import StartFight
 from rules.actions.preparation import Forecast, SaveEncounter
@@ -111,3 +112,10 @@ def test_one_more_or_fewer_changes_the_commonest_foe():
 def test_the_margin_is_the_longer_side_of_the_wilson_interval():
     assert Tally(fights=1_000, wins=710).margin == pytest.approx(0.0289, abs=1e-4)
     assert Tally(fights=200, wins=200).margin == pytest.approx(0.0188, abs=1e-4)
+
+
+def test_a_starter_foes_grade_is_the_most_that_the_forecast_lets_a_party_take_on():
+    table = new_party()
+    [foe] = [each for each in table.game.bestiary() if each.name == "Ogre"]
+    grade = int(foe.notes.removesuffix(".").rpartition("can take on ")[2])
+    assert [too_many(table, "Ogre", count) for count in (grade, grade + 1)] == [False, True]
