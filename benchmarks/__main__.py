@@ -15,6 +15,7 @@ PARTS = {
     "odds": computing.exact_odds,
     "map": comparing.battle_map,
     "attack": comparing.attack_cost,
+    "released-fight": comparing.released_fight,
     "fight": fighting.four_against_six,
     "forecast": forecasting.against_storage,
     "storage": storing.against_sqlite3,

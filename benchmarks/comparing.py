@@ -1,6 +1,8 @@
 """Today's code beside the first release's, and a crowded table beside a small one."""
 
+import asyncio
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -62,3 +64,12 @@ async def attack_cost(folder):
                 what = f"{ruleset} attack{' in a fight' * (setting == 'fight')}"
                 compare(f"{what}: cost against {FIRST_RELEASE}", 1, (today, usual), (released, usual))
                 compare("  among 300 creatures, against 8", 2, (today, crowded), (today, usual))
+
+
+async def released_fight(folder):
+    first_release(folder)
+    for name in ("fighting.py", "released_fighting.py"):
+        shutil.copy(ROOT / "benchmarks" / name, folder / "benchmarks")
+    command = [sys.executable, "-m", "benchmarks.released_fighting"]
+    process = await asyncio.create_subprocess_exec(*command, cwd=folder, env=os.environ | {"PYTHONPATH": str(folder)})
+    assert await process.wait() == 0

@@ -23,20 +23,23 @@ BY_HAND, ONE_TAP, AUTOMATIC = "by hand, each in turn", "declared ahead, foes man
 
 
 class Fight:
-    def __init__(self, server, way, seed):
-        self.server, self.way, self.random = server, way, random.Random(seed)
+    def __init__(self, server, ruleset, way, seed):
+        self.server, self.ruleset, self.way, self.random = server, ruleset, way, random.Random(seed)
         self.players = [Person(server, server.guild.add_member(server.env.create_user(f"p{n}"))) for n in range(4)]
         self.counts = Counter()
         server.bots[-1].dice = SeededDice(seed)
 
-    async def set_up(self, ruleset):
-        gm = self.server.gm
+    async def set_up(self):
+        gm, ruleset = self.server.gm, self.ruleset
         await gm.do("campaign start", name="Bench", ruleset=ruleset)
         for player, name in zip(self.players, ("Ada", "Bo", "Cy", "Di"), strict=True):
             await player.do("character create", name=name, **CHARACTERS[ruleset])
         await gm.do("monster", name="Thug", count=6, **FOES[ruleset])
         await gm.do("map set", layout="12x6")
-        await gm.do("fight start", foes="auto" if self.way == AUTOMATIC else "manual")
+        await self.start()
+
+    async def start(self):
+        await self.server.gm.do("fight start", foes="auto" if self.way == AUTOMATIC else "manual")
 
     def combatants(self):
         """Empty once either side is down."""
@@ -51,7 +54,9 @@ class Fight:
         return Seen([next(message for message in posts if "My sheet" in controls(message))], None, [])
 
     async def tap(self, person, seen, label):
-        result = await person.tap(seen, label)
+        return self.count(person, await person.tap(seen, label))
+
+    def count(self, person, result):
         posts = [m for m in result.messages if not m.flags.ephemeral and not m.edited_at]
         self.counts["GM taps" if person is self.server.gm else "player taps"] += 1
         self.counts["posts"] += len(posts)
@@ -86,8 +91,10 @@ class Fight:
         gm, screen = self.server.gm, None
         while any(each.foe and each.acting for each in self.combatants()):
             if self.way != BY_HAND:
+                before = self.counts.copy()
                 await self.tap(gm, self.board(), "Play all foes")
                 self.counts["foes' turns"] += 1
+                self.counts.update({f"foes' {name}": self.counts[name] - before[name] for name in ("posts", "maps")})
                 continue
             if screen is None or "Play all foes" not in screen.labels:
                 screen = await self.tap(gm, self.board(), "Attack")
@@ -104,20 +111,25 @@ class Fight:
         return self.counts
 
 
+async def play_and_report(folder, kind, ruleset, way):
+    fights = []
+    for seed in range(FIGHTS):
+        async with simulated_server(folder / f"{ruleset} {way} {seed}.db") as server:
+            fight = kind(server, ruleset, way, seed)
+            await fight.set_up()
+            fights.append(await fight.play())
+    means = {name: statistics.mean(each[name] for each in fights) for name in [*COUNTED, *fights[0]]}
+    note = ", ".join(f"{means[name]:.1f} {name}" for name in COUNTED)
+    report(f"{ruleset}, {way}", means["days"], "days", note=note)
+    if way == ONE_TAP:
+        for name, counted, most in (("GM taps", "GM taps", 2), ("posts", "foes' posts", 1), ("maps", "foes' maps", 1)):
+            report(f"  {name} for each foes' turn", means[counted] / means["foes' turns"], "", at_most=most)
+    if way == AUTOMATIC:
+        beyond = max(each["days"] - each["rounds"] for each in fights)
+        report("  most days beyond the rounds", beyond, "", at_most=1)
+
+
 async def four_against_six(folder):
     for ruleset in CHARACTERS:
         for way in (BY_HAND, ONE_TAP, AUTOMATIC):
-            fights = []
-            for seed in range(FIGHTS):
-                async with simulated_server(folder / f"{ruleset} {way} {seed}.db") as server:
-                    fight = Fight(server, way, seed)
-                    await fight.set_up(ruleset)
-                    fights.append(await fight.play())
-            means = {name: statistics.mean(each[name] for each in fights) for name in [*COUNTED, *fights[0]]}
-            note = ", ".join(f"{means[name]:.1f} {name}" for name in COUNTED)
-            report(f"{ruleset}, {way}", means["days"], "days", note=note)
-            if way == ONE_TAP:
-                report("  GM taps for each foes' turn", means["GM taps"] / means["foes' turns"], "", at_most=2)
-            if way == AUTOMATIC:
-                beyond = max(each["days"] - each["rounds"] for each in fights)
-                report("  most days beyond the rounds", beyond, "", at_most=1)
+            await play_and_report(folder, Fight, ruleset, way)

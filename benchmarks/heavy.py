@@ -73,6 +73,7 @@ async def heavy_jobs(folder):
         file = api.attachment("x.json", json.dumps(character).encode())
         await measure("  a character of 120,000 empty items", play("character import", file=file))
         await measure("  a 25-megapixel WebP", play("character edit", image=api.attachment("x.webp", picture)))
+        await measure("  a forecast that takes all its time", play("odds fight"))
         await measure(f"  a transcript of {ENTRIES:,} entries", play("log", download=True))
         export = await measure("  their export", play("campaign export"))
         file = api.attachment("x.gz", *export.files.values())
