@@ -12,7 +12,7 @@ import discord
 
 from bot.delivery.send import reply, send_to
 from bot.delivery.unattended import automatic_post, working_offer
-from bot.render.message import MESSAGE_LENGTH, Post, Upload, notice_post, private_note
+from bot.render.message import MESSAGE_LENGTH, Post, Upload, notice_post
 from bot.render.outcomes import LAST_SECRET_ROLL, SECRET_ROLL, outcome_embed, small_print
 from bot.render.pages import BOARD_LENGTH, page_embed
 from bot.render.text import clip
@@ -21,7 +21,7 @@ from bot.runtime.client import Interaction
 from bot.runtime.context import UNDELIVERED, on_private_screen, read_table
 from bot.runtime.offload import in_worker
 from bot.runtime.state import state_of
-from rules.actions.fights import Pass, Skip
+from rules.actions.fights import Pass, SetFoes, Skip
 from rules.actions.rolls import ShowAnswers
 from rules.core.action import Offer
 from rules.core.text import when
@@ -117,7 +117,9 @@ async def _move_screen_on(interaction: Interaction, played: Played, posts: _Audi
         if not (posts.public or played.entry.outcome.events or played.offers):
             return _Audiences()
     elif on_private_screen(interaction) and state_of(interaction).from_menu:
-        await reply(interaction, posts.private or private_note(f"Done: #{played.entry.number}."), in_place=True)
+        await reply(
+            interaction, posts.private or Post(content=f"-# Done: #{played.entry.number}", private=True), in_place=True
+        )
         return replace(posts, private=None, private_first=False)
     return posts
 
@@ -160,16 +162,16 @@ async def _posts(interaction: Interaction, played: Played) -> _Audiences:
         private = for_caller([offer for offer in played.offers if offer.discreet])
         public = await for_table([offer for offer in played.offers if not offer.discreet])
         return _Audiences(private, public, private_first=True)
-    if _only_hands_over(entry):
+    if _is_bookkeeping(entry):
         return _Audiences(public=Post(content=small_print(outcome, footer), offers=played.offers, pings=played.pings))
     add_line = when(played.wants_line, Offer("Add a line", AddLine(entry=entry.number)))
     return _Audiences(_whisper(outcome), await for_table([*played.offers, *add_line, *working_offer(entry)]))
 
 
-def _only_hands_over(entry: Entry) -> bool:
-    """Whether a turn was ended with nothing said and nothing coming of it, which deserves no embed."""
+def _is_bookkeeping(entry: Entry) -> bool:
+    """Whether it says only who plays next, which deserves no embed."""
     outcome = entry.outcome
-    return not (outcome.say or outcome.events) and isinstance(unpack(entry.action), Pass | Skip)
+    return not (outcome.say or outcome.events) and isinstance(unpack(entry.action), Pass | Skip | SetFoes)
 
 
 def _whisper(outcome: Outcome) -> Post | None:

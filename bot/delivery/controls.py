@@ -14,6 +14,7 @@ from rules.core.forms import FormField
 
 BUTTON_MENU = "menu "  # starts the id of a menu whose values are buttons' ids
 _ROWS, _PER_ROW, _PER_MENU = 5, 5, 25
+_PER_ROW_ON_A_PHONE = 4  # a fifth would wrap onto a line of its own
 _MOST_BUTTONS = 20
 
 _MOST_CHECKBOXES = 10
@@ -29,13 +30,16 @@ def build_controls(offers: Sequence[Offer], ids: IdWriter) -> discord.ui.View | 
     if not (buttons or pickers):
         return None
     view, rows = discord.ui.View(timeout=None), _ROWS - bool(buttons)
-    for select in pickers[:rows]:
+    for row, select in enumerate(pickers[:rows]):
+        select.row = row  # or it would be put below the buttons, which name their rows
         view.add_item(select)
     rows = _ROWS - len(view.children)
     if len(buttons) <= min(_MOST_BUTTONS, rows * _PER_ROW):
-        for custom_id, offer in buttons.items():
-            style = getattr(discord.ButtonStyle, offer.style)
-            view.add_item(discord.ui.Button(label=clip(offer.label, 80), custom_id=custom_id, style=style))
+        first_row = _ROWS - rows
+        per_row = _PER_ROW_ON_A_PHONE if len(buttons) <= rows * _PER_ROW_ON_A_PHONE else _PER_ROW
+        for index, (custom_id, offer) in enumerate(buttons.items()):
+            style, row = getattr(discord.ButtonStyle, offer.style), first_row + index // per_row
+            view.add_item(discord.ui.Button(label=clip(offer.label, 80), custom_id=custom_id, style=style, row=row))
     else:
         options = [discord.SelectOption(label=clip(offer.label, 100), value=value) for value, offer in buttons.items()]
         for row, part in zip(range(rows), discord.utils.as_chunks(options, _PER_MENU), strict=False):

@@ -60,7 +60,7 @@ def require_turn(context: Context, actor: Creature, cost: Cost, targets: Callabl
     later = context.action.but(who=actor.ref, stamp=None, override=False, say=context.report.outcome.say or None)
     offers = [Offer("When my turn comes", Declare(who=actor.ref, action=later.pack()), "primary")]
     if targets and (picker := targets()).choices:
-        offers.append(Offer("Or pick its target", offers[0].action, picker=picker))
+        offers.append(Offer("When my turn comes, attack…", offers[0].action, picker=picker))
     awaited = listed(creature.name for creature in context.table.awaited(fight))
     context.forbid(f"It is not {actor.name}'s turn. The table is waiting for {awaited}.", routine=True, offers=offers)
 

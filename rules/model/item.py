@@ -126,8 +126,8 @@ class Item(Model):
 
     @property
     def ranged(self) -> bool:
-        """Fires ammo. A polearm reaches two squares without any."""
-        far = self.range > 2 and not (self.innate or self.has("thrown") or self.has("one use"))
+        """Fires ammo. A polearm reaches two squares without any, and a power with a save reaches farther."""
+        far = self.range > 2 and not (self.innate or self.save or self.has("thrown") or self.has("one use"))
         return self.attacks and (far or bool(self.ammo) or self.has("ranged"))
 
     @property

@@ -8,7 +8,7 @@ async def test_a_week_of_gauntlet_played_by_taps(gauntlet):
     rats = await gm.do("monster", 3, 3, 3, 2, 2, count=2)
     round_one = await gm.tap(rats, "Start fight")
     assert round_one.pinged == [ann.id, bob.id]
-    assert "Round 1: waiting for Sigrid and Bruni\n▶ ▰▰▰▰▰ Sigrid · HP 4/4" in round_one.public
+    assert "Round 1: waiting for Sigrid and Bruni\n▶️ ▰▰▰▰▰ Sigrid · HP 4/4" in round_one.public
 
     # Monday: Ann taps the wrong rat, and the GM moves the same roll to the right one.
     assert "Sigrid attacks Rat 2" in (await ann.tap(await ann.tap(round_one, "Attack"), "Rat 2", 3)).public

@@ -56,9 +56,16 @@ def _state_of(table: Table, fight: Fight) -> str:
         return "no foe is left standing"
     if fight.stalled:
         return "nobody can act" if fight.order else "nobody is here yet"
+    if _party_is_down(table, fight):
+        return "the party is down"
     awaited = table.awaited(fight)
     many_foes = len(awaited) > 3 and all(creature.foe for creature in awaited)
     return f"{'paused at' if fight.paused else 'waiting for'} {'the foes' if many_foes else names_of(awaited)}"
+
+
+def _party_is_down(table: Table, fight: Fight) -> bool:
+    party = [creature for creature in table.combatants(fight) if not creature.foe]
+    return bool(party) and not upright(party)
 
 
 def _lines_for(context: Context, creature: Creature, battle_map: BattleMap | None, *, public: bool) -> list[str]:
@@ -78,10 +85,11 @@ def _lines_for(context: Context, creature: Creature, battle_map: BattleMap | Non
 
 
 def _turn_mark(context: Context, creature: Creature) -> str:
+    """All three are emoji, which are of one width, so that the bars line up."""
     if creature.acting:
-        return "▶"
+        return "▶️"
     fight = context.table.fight_of(creature)
-    return "✓" if fight and creature.turn and creature.turn.round == fight.round else "▹"
+    return "☑️" if fight and creature.turn and creature.turn.round == fight.round else "▫️"
 
 
 def left_to_spend(context: Context, creature: Creature) -> str:
@@ -105,6 +113,8 @@ def turn_buttons(table: Table, fight: Fight) -> list[Offer]:
     awaited, sheet = table.awaited(fight), Offer("My sheet", ShowSheet())
     rest = [Offer("Other", TurnMenu(stamp=stamp)), Offer("Pass", Pass(stamp=stamp)), sheet]
     attack = Offer("Attack", Attack(stamp=stamp, approach=True, end_turn=True), "primary")
+    if _party_is_down(table, fight):
+        return [Offer("Attack", TurnScreen(stamp=stamp)), Offer("Pass", Pass(stamp=stamp))]
     if not table.both_sides_stand(fight):
         return [Offer("Attack", TurnScreen(stamp=stamp)), *rest, end]
     if any(plays_itself(table, fight, creature) for creature in awaited):

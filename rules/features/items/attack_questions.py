@@ -11,6 +11,7 @@ from rules.core.text import listed
 from rules.engine.combat import PowerUse
 from rules.engine.context import Context
 from rules.mechanics.orders.moves import Moves, upright
+from rules.mechanics.reach import in_reach, reach_of, speed_left
 from rules.mechanics.targets import opponents, target_label
 from rules.model.creature import Creature, names_of
 from rules.model.item import Item, item_name
@@ -47,11 +48,12 @@ def _other_weapons(moves: Moves, weapon: Item | None, action: Attack) -> list[Of
 def target_question(
     context: Context, actor: Creature, weapon: Item, action: Attack, likely: Sequence[Creature], most: int
 ) -> Question:
-    choices = [(target_label(context, actor, other), other.ref) for other in likely]
+    moves = Moves(context, actor)
+    choices = [(_label(moves, other, weapon if action.weapon else None), other.ref) for other in likely]
     offers = [
         Offer("Pick a target" if most == 1 else "Pick the targets", action, picker=Picker("target", choices, most))
     ]
-    offers += _other_weapons(Moves(context, actor), weapon, action)
+    offers += _other_weapons(moves, weapon, action)
     if weapon.attacks and not weapon.save and (context.is_gm or not context.in_run):
         ways = {"mode": context.game.modes, "part": context.game.suggestions.get("part", ())}
         for option, label in (("mode", "Roll it another way"), ("part", "Aim at a body part")):
@@ -65,6 +67,14 @@ def target_question(
         question += " Picking one ends the turn."
         offers.append(Offer("Keep my turn open", action.but(end_turn=False)))
     return Question(question, offers)
+
+
+def _label(moves: Moves, target: Creature, weapon: Item | None) -> str:
+    """Warns when picking it would spend the turn on the way there."""
+    label = target_label(moves.context, moves.actor, target)
+    squares = reach_of(weapon) if weapon else max(each.range for each in moves.usual_weapons())
+    route = None if in_reach(moves.context, moves.actor, target, squares) else moves.route_to(target, squares)
+    return f"{label}: only closes in" if route and route.cost > speed_left(moves.actor) else label
 
 
 def confirm(context: Context, use: PowerUse, action: Attack) -> None:

@@ -44,9 +44,11 @@ class GauntletCombat(Combat):
         if target:
             trigger(context, target, "attacked")
             hurt(context, target, amount, weapon.type, lethal=actor.lethal)
-            report.headline(
-                f"{striker} {attack_verb(weapon)} {target.name}{_fate(target)}", "good" if target.foe else "bad"
-            )
+            headline = f"{striker} {attack_verb(weapon)} {target.name}"
+            if amount:
+                report.headline(headline + _fate(target), "good" if target.foe else "bad")
+            else:
+                report.headline(f"{headline}: no damage")
             offer_next_blow(context, use, actor, target)
         else:
             report.headline(f"{striker} rolls {amount} damage")

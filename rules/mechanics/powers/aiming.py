@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rules.actions.combat import Attack
-from rules.core.action import Offer
+from rules.core.action import Offer, Picker
 from rules.core.errors import RuleError
 from rules.core.names import is_named
 from rules.core.text import counted
@@ -12,7 +12,7 @@ from rules.engine.combat import PowerUse
 from rules.engine.context import Context
 from rules.mechanics.powers.wielding import ready_weapons
 from rules.mechanics.reach import in_reach, reach_of, require_reach
-from rules.mechanics.targets import engage
+from rules.mechanics.targets import engage, target_label
 from rules.mechanics.tokens import map_picture, standing
 from rules.model.creature import Creature, creature_name, names_of
 from rules.model.grid import Grid, Square, area_of, distance, square_name
@@ -64,13 +64,23 @@ def settle_targets(context: Context, use: PowerUse, aim: Aim, battle_map: Battle
     else:
         use.targets = aim.creatures
         if len(use.targets) > item.most_targets and (actor or item.targets):
-            raise RuleError(f"{item.name} takes {counted(item.most_targets, 'target')}, not {len(use.targets)}.")
+            raise RuleError(
+                f"{item.name} takes {counted(item.most_targets, 'target')}, not {len(use.targets)}.",
+                _narrow_down(context, use),
+            )
         for target in use.targets:
             if actor and target is not actor and not in_reach(context, actor, target, reach_of(item)):
                 require_reach(context, actor, target, reach_of(item), item.name, _longer_weapons(context, use, target))
     for target in use.targets:
         if actor and target is not actor:
             engage(context, actor, target)
+
+
+def _narrow_down(context: Context, use: PowerUse) -> list[Offer]:
+    if use.actor is None:
+        return []
+    choices = [(target_label(context, use.actor, target), target.ref) for target in use.targets]
+    return [Offer("Which?", context.action.but(target=None), picker=Picker("target", choices, use.item.most_targets))]
 
 
 def _longer_weapons(context: Context, use: PowerUse, target: Creature) -> list[Offer]:

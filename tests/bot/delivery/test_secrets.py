@@ -78,7 +78,7 @@ async def test_a_secret_foe_joins_the_fight_when_it_acts_or_is_revealed(gauntlet
         assert made.public == ""
     assert "Lurker appears." in (await gauntlet.gm.do("attack", 1, who="Lurker", target="Bruni")).public
     await gauntlet.gm.tap(made, "Reveal")
-    assert "▹ ▰▰▰▰▰ Lurker · unhurt\n▹ ▰▰▰▰▰ Shade · unhurt" in (await gauntlet.ann.do("fight show")).private
+    assert "▫️ ▰▰▰▰▰ Lurker · unhurt\n▫️ ▰▰▰▰▰ Shade · unhurt" in (await gauntlet.ann.do("fight show")).private
 
 
 async def test_what_examining_finds_is_for_the_examiner_alone(d20):

@@ -81,6 +81,14 @@ async def test_an_absence_with_a_stand_in_ends_when_it_was_said_to(d20):
     assert "someone else's" in (await cy.do("act", action="dodge", who="Mira")).refusal
 
 
+async def test_a_won_fight_that_is_left_open_reminds_only_the_gm_and_only_once(d20):
+    await open_fight(d20, first="players")
+    await d20.gm.do("gm damage", who="Thug", amount="9")
+    reminder = await d20.wait(25)
+    assert (reminder.pinged, reminder.labels) == ([d20.gm.id], ["End fight"])
+    assert (await d20.wait(100)).messages == []
+
+
 WEDNESDAY_NOON = datetime(2026, 12, 30, 12, tzinfo=UTC)
 
 

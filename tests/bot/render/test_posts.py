@@ -67,10 +67,10 @@ async def test_the_board_has_a_bar_a_sign_for_each_condition_and_the_failed_save
     await d20.gm.do("gm damage", who="Oskar", amount="10")
     board = await d20.gm.do("fight skip", 3)
     assert board.public.splitlines()[-5:] == [
-        "✓ ▰▰▰▰▰ Mira · HP 20/20",
-        "✓ ▱▱▱▱▱ Oskar · HP 0/8",
+        "☑️ ▰▰▰▰▰ Mira · HP 20/20",
+        "☑️ ▱▱▱▱▱ Oskar · HP 0/8",
         "\u2003🩸 knocked out, failed saves 1/3",
-        "▶ ▰▱▱▱▱ Thug · badly hurt",
+        "▶️ ▰▱▱▱▱ Thug · badly hurt",
         "\u2003🙈 blinded",
     ]
 
@@ -92,3 +92,36 @@ async def test_a_pass_is_one_quiet_line_unless_something_is_said(gauntlet):
     assert story(await gauntlet.bob.do("fight pass", say="After you.")) == ["Turn over: Bruni", "*“After you.”*"]
     last = await gauntlet.ann.do("fight pass")
     assert [embed.title for embed in last.messages[0].embeds] == ["Round 1: waiting for Rat"]
+
+
+async def test_a_group_named_for_one_blow_gets_a_menu_of_its_members(gauntlet):
+    await gauntlet.gm.do("monster", str=9, hp=3, count=2)
+    which = await gauntlet.bob.do("attack", target="rats")
+    assert "Bruni attacks Rat 2" in (await gauntlet.bob.tap(which, "Rat 2", 1)).public
+
+
+async def test_a_target_menu_says_who_is_too_far_to_strike_this_turn(d20):
+    await d20.gm.do("monster", hp=8, count=2)
+    await d20.gm.do("map set", layout="12x1")
+    await d20.gm.do("map place", who="Thug 1", at="E1")
+    await d20.gm.do("map place", who="Thug 2", at="L1")
+    await d20.gm.do("map place", who="Mira", at="D1")
+    await d20.gm.do("map place", who="Thug 1", at="C1")
+    menu = await d20.ann.tap(await d20.gm.do("fight start", 20, 10, 5, 5), "Attack")
+    assert menu.labels[:2] == ["Thug 1 (unhurt, 1 square)", "Thug 2 (unhurt, 8 squares): only closes in"]
+
+
+async def test_the_board_keeps_to_what_is_left_to_do_when_the_party_is_down(gauntlet):
+    await gauntlet.gm.do("monster", str=9, hp=3)
+    await gauntlet.gm.do("fight start", first="foes")
+    await gauntlet.gm.do("gm set", who="party", field="status", value="stable")
+    board = await gauntlet.gm.do("fight show")
+    assert (board.private.splitlines()[0], board.labels) == ("Round 1: the party is down", ["Attack", "Pass"])
+
+
+async def test_buttons_come_four_to_a_row_below_any_menus(d20):
+    await d20.gm.do("monster", hp=8)
+    board = await d20.gm.do("fight start", 20, 10, 5)
+    assert [len(row.children) for row in board.messages[0].components] == [4, 2]
+    [menu] = (await d20.ann.tap(board, "Attack")).messages
+    assert [row.children[0].type.name for row in menu.components] == ["select", "select", "select", "button"]

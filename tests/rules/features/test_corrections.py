@@ -2,10 +2,11 @@
 
 import pytest
 
-from rules.actions.belongings import SetChest, Stock, Take
+from rules.actions.belongings import EditItem, SetChest, Stock, Take
 from rules.actions.campaign import FixAttack
 from rules.actions.combat import Attack
 from rules.actions.creatures import SetCondition, SetField, ShowSheet
+from rules.actions.fights import PlaceToken
 from tests.tabletop import ANN, BOB, GM, Tabletop
 
 
@@ -73,3 +74,40 @@ def test_a_slip_in_stocking_changes_nothing(table):
     for answer in list(table.offers.values()):
         table.play(GM, answer)
     assert stock(table) == {"Smithy": [("Rope", 2)], "Smith": [("Rope", 2)]}
+
+
+def test_a_condition_can_be_lifted_from_a_whole_group():
+    table = Tabletop("gauntlet")
+    table.add("Rat 1")
+    table.add("Rat 2")
+    table.play(GM, SetCondition(who="rats", name="blinded", permanent=True))
+    assert "permanent" in table.look(GM, ShowSheet(who="Rat 1"))
+    table.play(GM, SetCondition(who="rats", name="blind", remove=True))
+    assert table.effects("Rat 1") == table.effects("Rat 2") == []
+
+
+def test_editing_a_catalogue_entry_changes_what_is_handed_out_from_then_on():
+    table = Tabletop("d20")
+    table.add("Ada", owner=ANN)
+    table.give("Ada", "Dagger")
+    table.play(GM, EditItem(who="catalogue", item="Dagger", fields={"details": "damage d12"}))
+    table.give("Ada", "Dagger")
+    assert [item.damage for item in table["Ada"].items] == ["d4", "d12"]
+
+
+def test_none_takes_a_powers_save_shape_and_escape_off_again():
+    table = Tabletop("d20")
+    table.add("Ada", owner=ANN, items=["Web: damage d4, save dex 13, half, cone 3, condition slowed, escape str 12"])
+    table.play(GM, EditItem(who="Ada", item="Web", fields={"details": "save none, cone none, escape none"}))
+    [web] = table["Ada"].items
+    assert (web.save, web.dc, web.half, web.shape, web.effect.escape) == ("", None, False, None, "")
+
+
+def test_placing_a_captor_away_from_its_captive_ends_the_hold():
+    table = Tabletop("d20")
+    table.add("Ada", owner=ANN)
+    table.add("Rat")
+    table.lay_out("4x1", Ada="A1", Rat="B1")
+    table.edit("Ada", holding=table["Rat"].id)
+    table.play(GM, PlaceToken(who="Ada", at="D1"))
+    assert table["Ada"].holding is None

@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.actions.combat import Attack, Use
+from rules.actions.belongings import AddItem
+from rules.actions.combat import Act, Attack, Use
 from rules.actions.creatures import Damage, RemoveMonster, SetCondition
 from rules.actions.fights import (
     Away,
@@ -196,3 +197,24 @@ def test_harm_from_the_gm_does_not_set_a_stopped_fight_going_but_a_declaration_d
     table.play(BOB, Away())
     table.play(BOB, Declare(action=Pass().pack()), *[MISS] * 4)
     assert (table.table.fight_in(10).round, table.awaited()) == (4, ["Bo"])
+
+
+def test_with_no_map_a_guard_takes_the_foe_that_would_go_for_its_ward():
+    table = Tabletop("gauntlet")
+    for name, owner in (("Ada", ANN), ("Bo", BOB), ("Orc", None), ("Imp", None)):
+        table.add(name, owner=owner, items=[CLUB])
+    table.play(GM, StartFight(foes="auto"))
+    table.play(BOB, SetOrders(plan="guard", target="Ada", when="always"), 1)
+    assert table.sequels[0].brief[0] == "▸ Bo attacks Imp"
+    table.play(ANN, Pass(), 1, 1, 1)
+    assert "▸ Imp attacks Ada" in table.sequels[0].brief
+
+
+def test_an_attack_declared_at_a_square_lands_there_and_other_actions_can_be_declared_too():
+    table = ambush()
+    table.play(GM, AddItem(name="Flask", who="Ada", fields={"details": "damage d6, save dex, burst 1, range 6"}))
+    declare(table, ANN, Attack(weapon="Flask", target="E1"))
+    shove = declare(table, BOB, Act(action="knock down", target="Imp"))
+    assert shove.outcome.headline == "Declared: Bo will knock down Imp"
+    table.play(GM, Skip(), 4, MISS, HIT)
+    assert (table.hp("Orc"), table.effects("Imp")) == ([6], ["prone"])

@@ -206,6 +206,20 @@ def test_a_push_moves_its_target_and_a_wall_hurts():
     assert (pushed.test.against, table.square("Rat 1"), table["Rat 1"].hp) == ("vs DC 15", "C1", 16)
 
 
+def test_a_burst_pushes_away_from_its_centre_the_farthest_first():
+    table = armed("d20", "category ability, save str, burst 2, range 9, push 1")
+    table.lay_out("9x2", Ada="I1", Bo="I2", Rat_1="D1", Rat_2="E1", Rat_3="H2")
+    table.play(ANN, power("C1"), table.fails, table.fails)
+    assert [table.square("Rat 1"), table.square("Rat 2")] == ["E1", "F1"]
+
+
+def test_gauntlets_armour_counts_against_a_power():
+    table = armed("gauntlet", "category ability, save dex, damage d6")
+    table.edit("Rat 1", armour=2)
+    table.play(ANN, power("Rat 1"), 5, table.fails)
+    assert table.hp("Rat 1") == [17]
+
+
 def test_attack_with_a_stat_adds_its_bonus():
     table = armed("d20", "damage d6, attack str+1")
     assert table.play(ANN, Attack(weapon="Power", target="Rat 1"), 6, 1).totals == [10, 1]
