@@ -45,6 +45,9 @@ class Phone:
     async def tap(self, label):
         await self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label).last.click())
 
+    async def tap_highlighted(self):
+        await self._act(self.messages.last.locator("button.button-style-1").first.click())
+
     async def _act(self, gesture):
         before = await self.text()
         await gesture
@@ -68,7 +71,7 @@ class Phone:
             await self.messages.last.bounding_box(),
         )
         height = bottom["y"] + bottom["height"] - top["y"]
-        await self.page.screenshot(path=path, clip={"x": 0, "y": top["y"], "width": 390, "height": height})
+        return await self.page.screenshot(path=path, clip={"x": 0, "y": top["y"], "width": 390, "height": height})
 
 
 @asynccontextmanager

@@ -76,7 +76,7 @@ class Playthrough:
             waiting += played.sequels
 
     def awaited(self):
-        """Someone who is waited for or, if all are away, anyone who is in the run."""
+        """Those who are waited for or, if all are away, those who are in the run."""
         if len(self.users) == len(self.run.party) == 1:
             return self.users
         table = self.table
@@ -86,8 +86,15 @@ class Playthrough:
     def play(self, policy):
         while not self.run.gone:
             assert self.taps.total() < MOST_TAPS, "the run does not end"
-            self.tap(self.awaited()[0], policy(self))
+            action = policy(self)
+            assert any(self._accepts(user, action) for user in self.awaited()), f"nobody can tap {action!r}"
         return self.run
+
+    def _accepts(self, user, action):
+        with suppress(RuleError):
+            self.tap(user, action)
+            return True
+        return False
 
 
 def sensible(game):
