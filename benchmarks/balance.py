@@ -31,7 +31,7 @@ def report_ways(games):
     print(f"Taken when offered: from {shares[0][1]}, {shares[0][0]:.0%}, to {shares[-1][1]}, {shares[-1][0]:.0%}")
 
 
-def main(runs=1_000):
+def main(runs=500):
     games = report("Three, sensible", runs, sensible, players=3)
     report("Three, at random", runs, at_random, players=3)
     games += report("Alone, sensible", runs, sensible)
@@ -41,7 +41,7 @@ def main(runs=1_000):
         report(f"A lone {kin}", runs // 2, sensible, kin=kin)
         report("Three of that kin", runs // 4, sensible, players=3, kin=kin)
     report_ways(games)
-    endings = Counter(stumble_through(seed).ending for seed in range(3 * runs))
+    endings = Counter(stumble_through(seed).ending for seed in range(4 * runs))
     print(f"{endings.total():,} runs with random taps met no dead end: {dict(endings)}")
 
 

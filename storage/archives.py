@@ -120,14 +120,19 @@ def export_character(db: sqlite3.Connection, campaign: int, seat: Seat, who: str
     return creature.name, archive.model_dump_json(indent=2, exclude_defaults=True).encode()
 
 
-def read_character(data: bytes) -> CharacterArchive:
-    stream = open_archive(data, "character", CHARACTER_BYTES)
+def read_small_archive(data: bytes, model: type[M], kind: str, most: int) -> M:
+    """One that is small enough to read whole."""
+    stream = open_archive(data, kind, most)
     archive = stream.value()
     stream.finish()
     for key in ("format", "version"):
-        check_header(key, archive.get(key), "character")
-    check_sizes(archive.get("character"))
-    return validated(CharacterArchive, archive)
+        check_header(key, archive.get(key), kind)
+    check_sizes(archive)
+    return validated(model, archive)
+
+
+def read_character(data: bytes) -> CharacterArchive:
+    return read_small_archive(data, CharacterArchive, "character", CHARACTER_BYTES)
 
 
 def restore_portraits(db: sqlite3.Connection, campaign: int, portraits: Mapping[str, bytes], user: int) -> None:

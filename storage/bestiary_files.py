@@ -10,10 +10,9 @@ from rules.core.errors import RuleError
 from rules.core.stored import Model
 from rules.core.text import quoted
 from rules.engine.seat import Seat
-from rules.features.campaign.import_limits import check_sizes
 from rules.mechanics.bestiary import saved_foes
 from rules.model.creature import Creature
-from storage.archives import VERSION, Portrait, check_header, open_archive, validated
+from storage.archives import VERSION, Portrait, read_small_archive
 from storage.portraits import digest_of, load_portrait
 
 BESTIARY_BYTES = 20_000_000
@@ -51,13 +50,7 @@ def is_export(data: bytes) -> bool:
 
 
 def read_bestiary(data: bytes, ruleset: str) -> BestiaryArchive:
-    stream = open_archive(data, "bestiary", BESTIARY_BYTES)
-    found = stream.value()
-    stream.finish()
-    for key in ("format", "version"):
-        check_header(key, found.get(key), "bestiary")
-    check_sizes(found.get("foes"))
-    archive = validated(BestiaryArchive, found)
+    archive = read_small_archive(data, BestiaryArchive, "bestiary", BESTIARY_BYTES)
     if archive.ruleset != ruleset:
         raise RuleError(f"That bestiary is for {quoted(archive.ruleset)}, and this campaign plays {ruleset}.")
     return archive

@@ -69,7 +69,6 @@ class Skip(Action, wire="Skip"):
 class Away(Action, wire="Away"):
     away: bool | None = None  # None switches it
     until: int | None = None  # Unix seconds
-    until_words: Words = ""  # unused, but in stored entries
     stand_in: int | None = None
     stand_in_name: Words = ""
     member: int | None = None  # whose time away has run out

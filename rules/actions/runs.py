@@ -29,6 +29,10 @@ class CloseVote(RunAction, wire="CloseVote"):
     right = Right.REQUEST
 
 
+class GoOnWithout(RunAction, wire="GoOnWithout"):
+    """Marks as away the player of a character who has missed a vote."""
+
+
 class PressOn(RunAction, wire="PressOn"):
     """Takes a turn in a run's fight with no questions asked or, if it waits on nobody, sets it going."""
 

@@ -72,7 +72,7 @@ class Seat:
         elif self.has_gm:
             raise RuleError("Only the GM can do that here. /campaign show says who that is.")
         elif self.in_run:
-            raise RuleError("The bot is the referee while a run is on here. /gauntlet show has what you can do.")
+            raise RuleError("The bot is the referee while a run is on here. /gauntlet end gives it up.")
         elif right is Right.GM:
             raise RuleError("That needs a GM, and this table has none. /campaign start makes one that does.")
 

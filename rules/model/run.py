@@ -35,6 +35,7 @@ class Run(Record):
     step: int = 0  # the entry that opened the present choice; its buttons carry it
     votes: Verbatim[dict[int, str]] = Field(default_factory=dict)
     overdue: bool = False  # the reminder has gone unanswered, so the votes cast decide
+    missed: list[int] = Field(default_factory=list)  # characters whose players let one go by, and have not voted since
 
     route: list[Passage] = Field(default_factory=list)
     ways: Verbatim[list[str]] = Field(default_factory=list)

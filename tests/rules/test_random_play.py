@@ -181,6 +181,9 @@ class RandomPlay:
         table.play(GM, StartRun())
         for user in (ANN, BOB):
             table.play(user, JoinRun())
+        stored = table.table
+        stored.runs.get(1).missed = [table["Bo"].id]
+        stored.source.save((change.kind, row) for change, row in stored.changes())
         for _ in range(self.rng.randint(1, 8)):
             self.offers = [offer for notice in table.last.boards for offer in notice.page.offers]
             if choices := [offer for offer in self.offers if isinstance(offer.action, Choose)]:

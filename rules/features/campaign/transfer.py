@@ -8,7 +8,7 @@ from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.core.text import clean_name, quoted
 from rules.engine.context import Context
-from rules.features.campaign.import_limits import check_creature
+from rules.features.campaign.creature_limits import check_creature
 from rules.features.creatures.characters import add_character, enrol, make_room
 from rules.mechanics.requests import ask, choice
 from rules.model.creature import Creature, names_of

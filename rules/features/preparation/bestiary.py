@@ -10,7 +10,7 @@ from rules.core.errors import RuleError
 from rules.core.names import fold, pick
 from rules.core.text import clean_name, counted, listed, quoted, when
 from rules.engine.context import Context
-from rules.features.campaign.import_limits import check_saved_foe
+from rules.features.campaign.creature_limits import check_saved_foe
 from rules.features.creatures.fields import field_names
 from rules.mechanics.bestiary import foe_like, saved_foes
 from rules.mechanics.spawning import RESERVED, fresh_copy

@@ -19,7 +19,7 @@ from rules.actions.combat import Attack as Attack
 from rules.actions.combat import Use as Use
 from rules.actions.creatures import CreateCharacter, EditSheet, GrantLevel, GrantXp, LevelMenu
 from rules.actions.rolls import Check, Luck, Refill, Save
-from rules.actions.runs import Choose, CloseVote, EndRun, JoinRun, PressOn, SetHatedFoe, ShowRun, StartRun
+from rules.actions.runs import Choose, CloseVote, EndRun, GoOnWithout, JoinRun, PressOn, SetHatedFoe, ShowRun, StartRun
 from rules.core import limits
 from rules.engine.ruleset import CharacterOption, Ruleset, handles
 from rules.engine.settings import SHARED_SETTINGS
@@ -28,7 +28,7 @@ from rules.features.registry import SHARED_RULES, SHARED_VIEWS
 from rules.games.gauntlet import attacks, bestiary, characters, harm, manoeuvres, recovery, saves, spells
 from rules.games.gauntlet.run.muster import join_run, set_hated_foe, start_run
 from rules.games.gauntlet.run.pages import show_run
-from rules.games.gauntlet.run.playing import choose, close_vote, give_up, press_on
+from rules.games.gauntlet.run.playing import choose, close_vote, give_up, go_on_without, press_on
 from rules.games.gauntlet.run.refereeing import follow_runs
 from rules.games.gauntlet.run.rights import refuse_what_is_unfair
 from rules.games.gauntlet.run.waits import run_waits
@@ -60,6 +60,7 @@ GAUNTLET = Ruleset(
             handles(Choose, choose),
             handles(CloseVote, close_vote),
             handles(EndRun, give_up),
+            handles(GoOnWithout, go_on_without),
             handles(JoinRun, join_run),
             handles(PressOn, press_on),
             handles(SetHatedFoe, set_hated_foe),

@@ -41,6 +41,21 @@ async def test_the_votes_cast_decide_once_the_reminder_has_gone_unanswered(serve
     way = highlighted(junction)
     assert "Still to vote" in (await ann.tap(junction, way)).public
     assert (await server.wait(25)).pinged == [bob.id]
-    assert "What do you do?" in (await server.wait(24)).public
+    street = await server.wait(24)
+    assert "What do you do?" in street.public
     assert "has moved on" in (await bob.tap(junction, way)).refusal
-    assert "The run is given up" in (await bob.do("gauntlet end")).public
+    await ann.tap(street, "Go on without")
+    assert "Still to vote" not in (await ann.tap(street, highlighted(street))).public
+    assert "The run is given up" in (await ann.do("gauntlet end")).public
+
+
+async def test_a_run_goes_on_when_one_of_its_players_erases_their_data(server):
+    server.dice.roll, ann, bob = SeededDice(1).roll, server.ann, server.bob
+    muster = await ann.do("gauntlet start")
+    await bob.tap(muster, "Roll a manling")
+    junction = await ann.tap(await ann.tap(muster, "Roll a stoneheart"), "Set out")
+    await ann.tap(junction, highlighted(junction))
+    assert "What do you do?" in (await bob.tap(await bob.do("privacy forget"), "Erase my data")).public
+    assert str(bob.id).encode() not in await (await server.gm.do("campaign export")).file()
+    shown = await ann.do("gauntlet show")
+    assert (await ann.tap(shown, highlighted(shown))).public

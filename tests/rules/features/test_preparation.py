@@ -7,7 +7,7 @@ from rules.actions.creatures import Damage, EditCharacter, MakeMonster, SetCondi
 from rules.actions.fights import ClearMap, SetOrders
 from rules.actions.preparation import ListEncounters, RunEncounter, SaveEncounter, SaveFoe, ShowBestiary
 from rules.core.errors import RuleError
-from rules.features.campaign.import_limits import check_saved_foe
+from rules.features.campaign.creature_limits import check_saved_foe
 from rules.features.preparation.spreadsheet import foe_importer
 from rules.features.spreadsheets.reading import read_spreadsheet
 from rules.games import GAMES

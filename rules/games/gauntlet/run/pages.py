@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rules.actions.creatures import ShowSheet
-from rules.actions.runs import Choose, JoinRun, SetHatedFoe, ShowRun, StartRun
+from rules.actions.runs import Choose, GoOnWithout, JoinRun, SetHatedFoe, ShowRun, StartRun
 from rules.core import limits
 from rules.core.action import Offer, Picker
 from rules.core.text import listed, when
@@ -71,6 +71,8 @@ def run_offers(table: Table, run: Run) -> list[Offer]:
         return turn_buttons(table, fight)
     offers, join = choice_offers(table, run), Offer("Join", JoinRun(run=run.id))
     if run.phase != "muster":
+        absent = [each for each in runners(table, run) if each.id in run.missed and not table.is_away(each)]
+        offers += [Offer(f"Go on without {each.name}", GoOnWithout(run=run.id, who=each.ref)) for each in absent]
         return [*offers, Offer("My sheet", ShowSheet()), join]
     foes = Picker("foe", [(foe.name.capitalize(), foe.name) for foe in HATED_FOES])
     return [

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from rules.actions.fights import PlayOn, Skip
-from rules.actions.runs import Choose, CloseVote, EndRun, JoinRun, PressOn
+from rules.actions.fights import Away, PlayOn, Skip
+from rules.actions.runs import Choose, CloseVote, EndRun, GoOnWithout, JoinRun, PressOn
 from rules.core.action import Offer
 from rules.core.errors import RuleError
 from rules.engine.context import Context
@@ -25,8 +25,7 @@ def choose(context: Context, action: Choose) -> None:
     if option is None or (action.step != run.step and run.phase != "muster"):
         raise RuleError("The run has moved on since then. This is where it stands:", run_offers(table, run))
     own = [each for each in runners(table, run) if context.plays(each)]
-    if not (own or context.is_gm):
-        raise RuleError("That is for those in the run.", [Offer("Join", JoinRun(run=run.id), "primary")])
+    _require_a_part(context, run)
     if any(each.owner == user for each in own):
         context.come_back(user)
     if not own or run.phase == "muster":  # a GM's word, or anyone's to set out
@@ -35,6 +34,7 @@ def choose(context: Context, action: Choose) -> None:
     if run.votes.get(user) == option.name:
         raise RuleError(f"That is your vote already. Still to vote: {names_of(yet_to_vote(table, run))}.")
     run.votes[user] = option.name
+    run.missed = [missing for missing in run.missed if all(missing != each.id for each in own)]
     if not settle_vote(as_referee(context, run), run):
         context.report.headline(f"{context.mention(own[0]).name} is for: {option.name}")
         context.report.note(f"Still to vote: {names_of(yet_to_vote(table, run))}.")
@@ -62,15 +62,30 @@ def settle_vote(context: Context, run: Run) -> bool:
 def close_vote(context: Context, action: CloseVote) -> None:
     run = current_run(context, action)
     run.overdue = True
+    if run.votes:
+        run.missed = [each.id for each in yet_to_vote(context.table, run)]
     if not settle_vote(context, run):
         context.report.headline("Nobody has chosen, so the next tap decides")
+
+
+def go_on_without(context: Context, action: GoOnWithout) -> None:
+    run, absentee = current_run(context, action), context.find(action.who or "")
+    _require_a_part(context, run)
+    if absentee.id not in run.missed:
+        raise RuleError(f"{absentee.name}'s player is back.")
+    run.missed.remove(absentee.id)
+    context.run(Away(who=absentee.ref, away=True), delegated=True)
+
+
+def _require_a_part(context: Context, run: Run) -> None:
+    if not (context.is_gm or any(map(context.plays, runners(context.table, run)))):
+        raise RuleError("That is for those in the run.", [Offer("Join", JoinRun(run=run.id), "primary")])
 
 
 def press_on(context: Context, action: PressOn) -> None:
     table, run = context.table, current_run(context, action)
     fight, referee = current_fight(context), as_referee(context, run)
-    if not (context.is_gm or any(map(context.plays, runners(table, run)))):
-        raise RuleError("That is for those in the run.", [Offer("Join", JoinRun(run=run.id), "primary")])
+    _require_a_part(context, run)
     context.come_back(context.caller.user)
     awaited = table.awaited(fight)
     unattended = any(not each.owner or plays_itself(table, fight, each) for each in awaited)
@@ -96,7 +111,8 @@ def _play_turn(context: Context, run: Run, runner: Creature, *, at_the_bell: boo
 def give_up(context: Context, action: EndRun) -> None:
     run = current_run(context, action)
     present = voters(context.table, run)
-    if present and not (context.caller.user in present or context.is_gm or context.caller.manages_server):
+    taking_part = any(map(context.plays, context.table.creatures.get_all(run.party)))
+    if present and not (taking_part or context.is_gm or context.caller.manages_server):
         raise RuleError("Only someone in the run, a GM or a server manager can end it.")
     context.report.headline("The run ends here")
     context.report.outcome.in_run = True
