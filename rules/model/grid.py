@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 from rules.core import limits
@@ -79,7 +80,8 @@ class Grid:
     ) -> Iterator[tuple[int, list[Square]]]:
         """The cheapest path to every square that can be reached, nearest first, each with its cost."""
         # Among paths of one cost, the one with the fewest diagonals looks the straightest.
-        frontier, seen = [(0, 0, [start])], set(blocked)
+        rows, frontier, seen = tuple(self.rows), [(0, 0, [start])], set(blocked)
+        best: dict[Square, tuple[int, int]] = {}
         while frontier:
             cost, diagonals, path = heapq.heappop(frontier)
             here = path[-1]
@@ -87,11 +89,13 @@ class Grid:
                 continue
             seen.add(here)
             yield cost, path
-            for dx, dy in _STEPS:
-                there = here[0] + dx, here[1] + dy
-                if there not in seen and self.can_step(here, dx, dy):
-                    price = self.price(there, flying=flying)
-                    heapq.heappush(frontier, (cost + price, diagonals + abs(dx * dy), [*path, there]))
+            for there, price, diagonal in _steps_from(rows, here, flying=flying):
+                if there in seen:
+                    continue
+                score = cost + price, diagonals + diagonal
+                if score <= best.get(there, score):
+                    best[there] = score
+                    heapq.heappush(frontier, (*score, [*path, there]))
 
     def shove(
         self, source: Square, start: Square, squares: int, occupied: Collection[Square]
@@ -122,6 +126,16 @@ class Grid:
                 return False
         return True
 
+
+@lru_cache(maxsize=limits.MAP_SIDE**2)
+def _steps_from(rows: tuple[str, ...], here: Square, *, flying: bool) -> list[tuple[Square, int, bool]]:
+    """Each square one step away, its price, and whether the step is diagonal. A forecast asks this very often."""
+    grid, steps = Grid(rows), []
+    for dx, dy in _STEPS:
+        there = here[0] + dx, here[1] + dy
+        if grid.can_step(here, dx, dy):
+            steps.append((there, grid.price(there, flying=flying), bool(dx and dy)))
+    return steps
 
 def area_of(grid: Grid, shape: str, size: int, origin: Square, aim: Square) -> list[Square]:
     """The squares that a shape covers, nearest first. A burst is centred on `aim`; the others point at it."""
