@@ -24,15 +24,14 @@ class Privacy(Cog):
     @command(privacy, description="Download what the bot holds about you.")
     async def export(self, interaction: Interaction) -> None:
         job = partial(_member_file, interaction.guild_id or 0, interaction.user.id, upload_limit(interaction))
-        text = f"Your characters, entries and saved rolls in {privacy_scope(interaction)}."
+        text = f"Your characters, entries, notes and saved rolls in {privacy_scope(interaction)}."
         upload = await read_in_worker(interaction, job)
         await send_upload(interaction, text, upload, content="".join(policy_lines(interaction)))
 
     @command(privacy, description="Erase what the bot holds about you, after asking.")
     async def forget(self, interaction: Interaction) -> None:
         warning = (
-            f"This erases your characters, your entries and your saved rolls in {privacy_scope(interaction)}, "
-            "for good. "
+            f"This erases your characters, entries, notes and saved rolls in {privacy_scope(interaction)}, for good. "
             "Entries that involved you can no longer be undone. Messages already in Discord stay."
         )
         note = private_note(warning, "bad", [Offer("Erase my data", ForgetMe(), "danger")])

@@ -88,7 +88,7 @@ class _Recap:
         return Post([*head, *embeds], [*offers[:15], *self._paging(shown)], private=True, verbatim=True)
 
     def _head(self, wanted: Sequence[Wanted]) -> discord.Embed:
-        todo = [escape(each.text) + _channel(each.place) for each in wanted] or ["Nothing just now."]
+        todo = [escape(each.text) + self._elsewhere(each.place) for each in wanted] or ["Nothing just now."]
         quests = open_quests(self.seat) if not self.since else []
         sections = {
             "Undone": list(self._undone()),
@@ -108,7 +108,14 @@ class _Recap:
         for wait in waits(self.seat.table):
             if wait.where.place in self.reader.places:
                 began = time_of(self.db, self.reader.campaign, wait.since())
-                yield escape(wait.status()) + (f", since {moment(began)}" if began else "") + _channel(wait.where.place)
+                yield (
+                    escape(wait.status())
+                    + (f", since {moment(began)}" if began else "")
+                    + self._elsewhere(wait.where.place)
+                )
+
+    def _elsewhere(self, place: int) -> str:
+        return f" <#{place}>" if place > 0 and place != self.seat.caller.place else ""
 
     def _read(self, after: int, before: int | None, *, forwards: bool) -> Iterator[Logged]:
         found = read_entries(self.db, self.reader, after=after, before=before, oldest_first=forwards, limit=_MOST_READ)
@@ -185,7 +192,3 @@ class _Recap:
                 Offer("From where I left off" if self.since else "From the start", paging.but(after=self.since))
             )
         return offers + when(later, Offer("Later", paging.but(after=newest)), Offer("Newest", paging))
-
-
-def _channel(place: int) -> str:
-    return f" <#{place}>" if place > 0 else ""

@@ -137,6 +137,7 @@ def _steps_from(rows: tuple[str, ...], here: Square, *, flying: bool) -> list[tu
             steps.append((there, grid.price(there, flying=flying), bool(dx and dy)))
     return steps
 
+
 def area_of(grid: Grid, shape: str, size: int, origin: Square, aim: Square) -> list[Square]:
     """The squares that a shape covers, nearest first. A burst is centred on `aim`; the others point at it."""
     centre = aim if shape == "burst" else origin

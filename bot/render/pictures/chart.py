@@ -13,6 +13,7 @@ from rules.model.page import ChartPicture
 _WIDTH, _HEIGHT = 900, 480
 _LEFT, _TOP, _BOTTOM = 100, 44, 56
 _TEXT = 28
+_FEW_BARS = 4  # so that each has room for its figure
 
 
 def draw_chart(picture: ChartPicture) -> Upload:
@@ -35,6 +36,8 @@ def draw_chart(picture: ChartPicture) -> Upload:
         pen.rectangle(box, GREEN if passes else PAPER if some_pass else BLUE, GREEN if passes else BLUE, 3)
         if index % label_every == 0:
             pen.text((left + step / 2, floor + 8), label, INK, font(_TEXT), "ma")
+        if len(bars) <= _FEW_BARS and not some_pass:
+            pen.text((left + step / 2, height(chance) - 6), percent(chance), INK, font(_TEXT), "md")
     if picture.expected:
         pen.line((_LEFT, height(picture.expected), _WIDTH - 16, height(picture.expected)), RED, 4)
     caption = "solid bars pass" if some_pass else "the line is what fair dice average" if picture.expected else ""

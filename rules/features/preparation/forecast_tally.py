@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rules.actions.preparation import Forecast
+from rules.actions.preparation import Forecast, RunEncounter
 from rules.core import limits
 from rules.core.action import Offer
 from rules.core.text import counted
@@ -53,7 +53,7 @@ def forecast_page(matchup: Matchup, query: Forecast, tally: Tally) -> Page:
     if stalemates := tally.share(lambda ending: ending.winner is None):
         page.lines.append(f"A stalemate in {percent(stalemates)}: still undecided after {MOST_ROUNDS} rounds.")
     if tally.margin > WANTED_MARGIN:
-        page.lines.append(f"Time ran out at ± {margin}, short of the usual ± {WANTED_MARGIN * 100:.0f}.")
+        page.lines.append(f"Time ran out before it reached ± {WANTED_MARGIN * 100:.0f}.")
     page.lines.append(
         "It assumes that everyone fights to the end by their orders, or goes for the nearest, and that characters "
         "spend only healing potions unless their orders allow more."
@@ -66,6 +66,8 @@ def forecast_page(matchup: Matchup, query: Forecast, tally: Tally) -> Page:
             ("Defeat", tally.share(lambda ending: ending.winner == "foes"), False),
         ]
     )
+    if query.encounter and not query.extra:  # this page takes the place of the one that offered it
+        page.offers.append(Offer("Run it now", RunEncounter(name=query.encounter)))
     if len(matchup.fighters) < limits.COMBATANTS:
         page.offers.append(Offer("One more foe", query.but(extra=query.extra + 1)))
     if matchup.foes > 1:

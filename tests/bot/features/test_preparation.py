@@ -27,6 +27,12 @@ async def test_a_forecast_is_private_and_draws_none_of_the_campaigns_dice(gauntl
     assert gauntlet.state() == before
 
 
+async def test_an_encounter_is_run_from_its_forecast(gauntlet):
+    gm = gauntlet.gm
+    forecast = await gm.tap(await gm.do("encounter save", name="Nest", foes="Gutter whelp"), "Forecast")
+    assert "Nest: the fight begins" in (await gm.tap(forecast, "Run it now")).public
+
+
 async def test_a_bestiary_travels_by_its_own_file_and_in_the_campaigns(d20):
     gm = d20.gm
     await gm.do("monster", name="Vex", hp=30, kind="npc")

@@ -67,8 +67,8 @@ async def test_the_gm_sees_every_scene_and_fight_with_whom_it_waits_on_and_since
     await gm.do("monster", name="Rat", str=5, hp=5, where=thread)
     await gm.do("fight start", where=thread)
     recap = (await gm.do("recap")).private
-    assert re.search(r"A fight, in round 1, waits for Bruni, since <t:\d+:R>", recap)
-    assert re.search(r"The gate waits for Sigrid, since <t:\d+:R>", recap)
+    assert re.search(rf"A fight, in round 1, waits for Bruni, since <t:\d+:R> <#{thread.id}>", recap)
+    assert re.search(r"The gate waits for Sigrid, since <t:\d+:R>\n", recap)
     assert "The gate is waiting for your post" in (await gauntlet.ann.do("recap")).private
 
 
