@@ -107,6 +107,7 @@ def at_hand(context: Context) -> list[Creature]:
     free = [creature for creature in free if context.table.scene_of(creature) is scene]
     if scene:
         return free
+    free = [creature for creature in free if not creature.private or creature.place == context.caller.place]
     chosen = []
     for foes in (False, True):
         side = [creature for creature in free if creature.foe == foes]

@@ -84,3 +84,12 @@ async def test_a_scene_in_a_private_thread_is_not_named_to_a_player_who_cannot_s
     await gauntlet.gm.do("scene open", name="The traitor's offer", who="Bruni", where=thread)
     await gauntlet.gm.do("say", text="Well?", where=thread)
     assert (await gauntlet.bob.do("recap")).private.startswith("Wanted of you\nNothing just now.")
+
+
+
+
+async def test_a_foe_left_in_a_private_thread_is_not_at_hand_for_a_fight_in_the_open(gauntlet):
+    gm, thread = gauntlet.gm, await gauntlet.add_thread(gauntlet.gm, private=True)
+    await gm.do("monster", name="Assassin", str=5, hp=5, where=thread)
+    board = (await gm.do("fight start")).public
+    assert ("Sigrid" in board, "Assassin" in board) == (True, False)
