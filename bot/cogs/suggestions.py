@@ -82,8 +82,11 @@ def _others(seat: Seat, typed: Typed, *, hostile: bool) -> list[Suggestion]:
     actor = _actor(seat, typed)
     fight, side = seat.table.fight_of(actor) if actor else None, bool(actor and actor.foe)
 
-    def rank(other: Creature) -> tuple[bool, bool]:
-        return (other.foe != side) != hostile, seat.table.fight_of(other) is not fight
+    scene = seat.scene_here(actor)
+
+    def rank(other: Creature) -> tuple[bool, bool, bool]:
+        elsewhere = seat.table.scene_of(other) not in (None, scene)
+        return elsewhere, (other.foe != side) != hostile, seat.table.fight_of(other) is not fight
 
     return _labelled(seat, sorted((other for other in seat.known() if other is not actor), key=rank), actor)
 

@@ -14,6 +14,7 @@ from rules.engine.table import Table
 from rules.features.creatures.sheets import summary
 from rules.features.fights.running import at_hand
 from rules.features.story.attendance import POST, call_for_posts, players_of, runs_on_posts, yet_to_post
+from rules.mechanics.targets import reveal
 from rules.model.creature import Creature, names_of
 from rules.model.item import add_to
 from rules.model.page import Page
@@ -43,7 +44,10 @@ def open_scene(context: Context, action: OpenScene) -> None:
     if old is None and all(table.scene_of(each) is scene for each in table.characters()):
         _move_ground(table, None, scene)  # nobody is left behind to want it
     context.report.headline(scene.title if old or scene.name else "A scene opens")
-    context.report.note(f"Here: {listed(each.name for each in table.characters_in(scene))}.")
+    others = [each for each in arriving if each.kind != "character"]
+    for creature in others:
+        reveal(context, creature)
+    context.report.note(f"Here: {listed(each.name for each in (*table.characters_in(scene), *others))}.")
     context.report.offer("Your move", YourMove(scene=scene.id), primary=True)
 
 

@@ -86,10 +86,15 @@ async def test_a_scene_in_a_private_thread_is_not_named_to_a_player_who_cannot_s
     assert (await gauntlet.bob.do("recap")).private.startswith("Wanted of you\nNothing just now.")
 
 
-
-
 async def test_a_foe_left_in_a_private_thread_is_not_at_hand_for_a_fight_in_the_open(gauntlet):
     gm, thread = gauntlet.gm, await gauntlet.add_thread(gauntlet.gm, private=True)
     await gm.do("monster", name="Assassin", str=5, hp=5, where=thread)
     board = (await gm.do("fight start")).public
     assert ("Sigrid" in board, "Assassin" in board) == (True, False)
+
+
+async def test_targets_in_the_scene_are_suggested_first_and_a_foe_can_be_brought_in(split):
+    await split.gm.do("monster", name="Rat", str=5, hp=5, where=split.thread)
+    await split.gm.do("monster", name="Bat", str=5, hp=5)
+    assert list(await split.ann.suggestions("attack", "target")) == ["Bat", "Rat", "Bruni"]
+    assert "Here: Sigrid and Rat." in (await split.gm.do("scene open", who="Rat")).public
