@@ -25,18 +25,19 @@ def draw_chart(picture: ChartPicture) -> Upload:
     def height(chance: float) -> float:
         return floor - (floor - _TOP) * chance / tallest
 
-    for chance in (0, tallest / 2, tallest):
+    some_pass = any(passes for _, _, passes in bars)
+    figures_on_bars = len(bars) <= _FEW_BARS and not some_pass
+    for chance in () if figures_on_bars else (0, tallest / 2, tallest):
         pen.line((_LEFT, height(chance), _WIDTH - 16, height(chance)), FAINT, 2)
         pen.text((_LEFT - 8, height(chance)), percent(chance), INK, font(_TEXT), "rm")
     label_every = math.ceil(max(font(_TEXT).getlength(label) + 8 for label, _, _ in bars) / step)
-    some_pass = any(passes for _, _, passes in bars)
     for index, (label, chance, passes) in enumerate(bars):
         left = _LEFT + index * step
         box = left + step * 0.1, height(chance), left + step * 0.9, floor
         pen.rectangle(box, GREEN if passes else PAPER if some_pass else BLUE, GREEN if passes else BLUE, 3)
         if index % label_every == 0:
             pen.text((left + step / 2, floor + 8), label, INK, font(_TEXT), "ma")
-        if len(bars) <= _FEW_BARS and not some_pass:
+        if figures_on_bars:
             pen.text((left + step / 2, height(chance) - 6), percent(chance), INK, font(_TEXT), "md")
     if picture.expected:
         pen.line((_LEFT, height(picture.expected), _WIDTH - 16, height(picture.expected)), RED, 4)
