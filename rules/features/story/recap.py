@@ -27,6 +27,7 @@ from rules.engine.seat import Seat
 from rules.model.creature import names_of, tally_of
 from rules.model.journal import Entry, Step
 from rules.model.outcome import Noted, Outcome
+from rules.model.run import record_line
 
 _BOOKKEEPING = (
     AskUndo, Away, ChangeSetting, ClearMap, EditCharacter, EditItem, EditNote, EditSheet, Equip, Forget, ImportItems,
@@ -88,7 +89,6 @@ def sum_up_fight(seat: Seat, entries: Sequence[Entry]) -> tuple[str, list[str]]:
         if each.id in fell:
             fate = "is up again" if each.status == "up" else f"is {seat.game.statuses[each.status]}"
             lines.append(f"{each.name} went down, and {fate}.")
-    lines.append(
-        f"It was over after {counted(rounds, 'round')}." if rounds else f"Last: {entries[-1].outcome.headline}."
-    )
-    return headline, lines
+    lines.append(f"It was over after {counted(rounds, 'round')}." if rounds else "It was still going on.")
+    ended = (seat.table.runs.get(run) for run, step in _steps(entries[-1], "run") if step == (["ending"],))
+    return headline, lines + [f"The run is over: {record_line(run)}." for run in ended if run and run.gone]

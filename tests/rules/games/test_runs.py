@@ -6,7 +6,7 @@ from rules.actions.combat import Attack, Rest
 from rules.actions.creatures import Damage, Heal, MakeMonster, ShowSheet
 from rules.actions.fights import Away
 from rules.actions.rolls import Luck
-from rules.actions.runs import Choose, JoinRun, PressOn, ShowRun, StartRun
+from rules.actions.runs import Choose, EndRun, JoinRun, PressOn, ShowRun, StartRun
 from rules.actions.story import CloseScene
 from rules.games import GAMES
 from rules.games.gauntlet.run.attempts import Attempt, harm_of
@@ -196,3 +196,12 @@ def test_no_street_is_offered_twice_in_a_run():
 def test_random_taps_meet_no_dead_end(batch):
     """`make balance` does the same for thousands of seeds."""
     assert all(stumble_through(seed).gone for seed in range(batch * 15, batch * 15 + 15))
+
+
+def test_giving_up_is_no_way_to_a_long_rest_and_a_survivor_can_run_again():
+    table = start("Ada", street="The slate roofs")
+    table.edit("Ada", lost={"str": 4})
+    table.play(ANN, EndRun())
+    assert table["Ada"].current("str") == 6
+    table.play(ANN, table.last.boards[0].page.offers[0].action)
+    assert [offer.label for offer in table.last.boards[0].page.offers if offer.style == "primary"] == ["Join"]

@@ -15,6 +15,7 @@ from rules.games.gauntlet.recovery import long_rest
 from rules.games.gauntlet.run.foes import leave_foes_behind
 from rules.games.gauntlet.run.pages import city_picture
 from rules.games.gauntlet.run.party import RUN_ORDERS
+from rules.games.gauntlet.run.route import stage_of
 from rules.games.gauntlet.run.scenario import coloured
 from rules.model.creature import Creature
 from rules.model.page import Notice, Page
@@ -33,12 +34,13 @@ _ENDINGS = {
 
 
 def end_run(context: Context, run: Run, ending: Ending) -> Notice:
-    """Gives the last page. Those who live have a long rest, and are free for another run."""
+    """Gives the last page. Those who live are free for another run."""
     table = context.table
     leave_foes_behind(context, run)
     everyone = table.creatures.get_all(run.party)
     title, text = _ENDINGS[ending]
-    page = Page(title, [coloured(run, text)], public=True)
+    context.report.note(coloured(run, text))
+    page = Page(title, public=True)
     fates = defaultdict(list)
     for each in everyone:
         fates[_fate(each, ending)].append(each.name)
@@ -50,7 +52,7 @@ def end_run(context: Context, run: Run, ending: Ending) -> Notice:
     page.picture = city_picture(table, run) if run.route else None
     page.offers = [Offer("Run again", StartRun(foe=run.foe), "primary"), Offer("Best runs", ShowRun())]
     _disband(context, run, [each for each in everyone if not each.gone])
-    pings = [user for user in players_of(table, everyone) if len(everyone) > 1]
+    pings = players_of(table, everyone) if len(everyone) > 1 else []
     return Notice(run.place, page, pings, run.parent)
 
 
@@ -70,12 +72,15 @@ def _fate(character: Creature, ending: Ending) -> str:
 
 
 def _memory(run: Run) -> str:
-    if not run.deeds:
-        return (
-            "Nothing but the ringing, which was enough" if run.tolls_left == 0 and run.phase == "belfry" else "Trying"
-        )
-    memory = ", and ".join(list(dict.fromkeys(run.deeds))[-2:])
-    return memory[0].upper() + memory[1:]
+    if run.deeds:
+        memory = ", and ".join(list(dict.fromkeys(run.deeds))[-2:])
+        return memory[0].upper() + memory[1:]
+    rung = run.phase == "belfry" and not run.tolls_left
+    return (
+        "Nothing but the ringing, which was enough"
+        if rung
+        else f"Getting as far as {stage_of(run).name.replace('The ', 'the ')}"
+    )
 
 
 def _disband(context: Context, run: Run, survivors: Iterable[Creature]) -> None:
@@ -83,7 +88,7 @@ def _disband(context: Context, run: Run, survivors: Iterable[Creature]) -> None:
     for survivor in survivors:
         if survivor.orders == RUN_ORDERS:
             survivor.orders = None
-        if run.route:
+        if run.ending != "abandoned":  # or giving up would be a way round the GM's word
             long_rest(context, survivor)
     del context.report.outcome.events[told:]  # the page has said how they fared
     if run.opened_scene and (scene := context.table.scene_in(run.place)):

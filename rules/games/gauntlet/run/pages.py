@@ -69,16 +69,25 @@ def choice_offers(table: Table, run: Run) -> list[Offer]:
 def run_offers(table: Table, run: Run) -> list[Offer]:
     if run.is_fighting and (fight := table.fight_in(run.place)):
         return turn_buttons(table, fight)
-    offers, join = choice_offers(table, run), Offer("Join", JoinRun(run=run.id))
-    if run.phase != "muster":
-        absent = [each for each in runners(table, run) if each.id in run.missed and not table.is_away(each)]
-        offers += [Offer(f"Go on without {each.name}", GoOnWithout(run=run.id, who=each.ref)) for each in absent]
-        return [*offers, Offer("My sheet", ShowSheet()), join]
+    if run.phase == "muster":
+        return _muster_offers(table, run)
+    absent = [each for each in runners(table, run) if each.id in run.missed and not table.is_away(each)]
+    return [
+        *choice_offers(table, run),
+        *(Offer(f"Go on without {each.name}", GoOnWithout(run=run.id, who=each.ref)) for each in absent),
+        Offer("My sheet", ShowSheet()),
+        Offer("Join", JoinRun(run=run.id)),
+    ]
+
+
+def _muster_offers(table: Table, run: Run) -> list[Offer]:
+    """Until someone has joined, the way on is Join if there are characters to join with, and otherwise a kin."""
+    setting_out, anyone = choice_offers(table, run), bool(table.characters())
     foes = Picker("foe", [(foe.name.capitalize(), foe.name) for foe in HATED_FOES])
     return [
-        *offers,
-        *kin_offers(run, primary=not offers),
-        join,
+        *setting_out,
+        Offer("Join", JoinRun(run=run.id), "primary" if anyone and not setting_out else "secondary"),
+        *kin_offers(run, primary=not anyone),
         Offer("Name our own foe", SetHatedFoe(run=run.id)),
         Offer(f"Hated foe: {run.foe}", SetHatedFoe(run=run.id), picker=foes),
     ]

@@ -114,6 +114,6 @@ def give_up(context: Context, action: EndRun) -> None:
     taking_part = any(map(context.plays, context.table.creatures.get_all(run.party)))
     if present and not (taking_part or context.is_gm or context.caller.manages_server):
         raise RuleError("Only someone in the run, a GM or a server manager can end it.")
-    context.report.headline("The run ends here")
+    context.report.headline("You turn back")
     context.report.outcome.in_run = True
     context.pending.notices.append(end_run(as_referee(context, run), run, "abandoned"))
