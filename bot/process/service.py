@@ -1,6 +1,7 @@
 """`alarum run`: the bot as a process, with its lock, its signals, its backups and its pulse."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sqlite3
@@ -93,6 +94,7 @@ async def _connect(bot: Client, token: SecretStr) -> None:
     try:
         await bot.login(token.get_secret_value())
         log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS))
+        gc.freeze()  # what is loaded by now is kept for good, and every command would wait while it was searched
         await bot.connect()
     except discord.LoginFailure as error:
         raise StartupError(

@@ -80,7 +80,7 @@ class Item(Model):
     @property
     def innate(self) -> bool:
         """Part of its owner, so it cannot change hands."""
-        return self.category in TALENTS or self.has("natural") or self.has("spell")
+        return self.category in TALENTS or "natural" in self.properties or "spell" in self.properties
 
     @property
     def takes_slot(self) -> bool:

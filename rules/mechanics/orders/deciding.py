@@ -33,8 +33,8 @@ def decide(context: Context, creature: Creature) -> Action | None:
     return None
 
 
-def _spends_freely(moves: Moves, orders: Orders) -> bool:
-    return orders.may_spend or moves.actor.kind != "character"
+def _may_spend(moves: Moves, orders: Orders, item: Item) -> bool:
+    return orders.may_spend or moves.actor.kind != "character" or not _runs_out(item)
 
 
 def _get_free(moves: Moves, orders: Orders) -> Action | None:
@@ -70,7 +70,7 @@ def _remedies(moves: Moves, orders: Orders) -> Iterator[Item]:
         if not (item.heal or item.has("revives")) or item.hostile or item.shape or item.category == "armour":
             continue
         potion = item.category == "drink" and not (item.effect or item.damage or item.innate)
-        allowed = item.innate if actor.foe else potion or _spends_freely(moves, orders) or not _runs_out(item)
+        allowed = item.innate if actor.foe else potion or _may_spend(moves, orders, item)
         if allowed and item in usable(actor) and is_ready(moves.context, actor, item):
             yield item
 
@@ -98,10 +98,11 @@ def _runs_out(item: Item) -> bool:
 def _use_a_power(moves: Moves, orders: Orders) -> Action | None:
     actor = moves.actor
     powers = [item for item in actor.items if item.summon or (item.hostile and not item.plain_weapon)]
+    powers = [item for item in powers if _may_spend(moves, orders, item)]
     if not powers or not upright(moves.opponents):
         return None
     for item in moves.usable() if any(power.summon for power in powers) else moves.hostile_powers():
-        if _runs_out(item) and not _spends_freely(moves, orders):
+        if not _may_spend(moves, orders, item):
             continue
         if item.hostile and (targets := telling_targets(moves, item, ranked_targets(moves, orders))):
             return Attack(
@@ -127,9 +128,8 @@ def _attack(moves: Moves, orders: Orders) -> Action | None:
     context, actor = moves.context, moves.actor
     if not moves.can_pay("main"):
         return None
-    weapons = [
-        item for item in moves.attacks() if item.plain_weapon and (_spends_freely(moves, orders) or not _runs_out(item))
-    ]
+    plain = [item for item in actor.items if item.plain_weapon and _may_spend(moves, orders, item)]
+    weapons = [item for item in plain if moves.can_attack_with(item)]
     if len(weapons) > 1:
         weapons.sort(key=lambda item: (item.has("spell") and bool(item.used), not item.equipped, -mean_of(item.damage)))
     unarmed = context.game.combat.unarmed

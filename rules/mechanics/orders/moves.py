@@ -61,9 +61,9 @@ class Moves:
 
     def attacks(self) -> list[Item]:
         """The hostile items that are ready and can be paid for."""
-        return [item for item in self.actor.items if item.hostile and self._can_attack_with(item)]
+        return [item for item in self.actor.items if item.hostile and self.can_attack_with(item)]
 
-    def _can_attack_with(self, item: Item) -> bool:
+    def can_attack_with(self, item: Item) -> bool:
         cost = self.context.game.combat.cost(item, on_self=False)
         return is_ready(self.context, self.actor, item) and self.can_pay(cost) and self._can_draw(item)
 
@@ -118,7 +118,8 @@ class Moves:
         return self.hostile_powers() + self.helpful_items()
 
     def hostile_powers(self) -> list[Item]:
-        return [item for item in self.attacks() if not item.plain_weapon and self.targets(item, approach=False)]
+        powers = (item for item in self.actor.items if item.hostile and not item.plain_weapon)
+        return [item for item in powers if self.can_attack_with(item) and self.targets(item, approach=False)]
 
     def helpful_items(self) -> list[Item]:
         ready = (item for item in usable(self.actor) if not item.hostile and is_ready(self.context, self.actor, item))
