@@ -45,6 +45,12 @@ class Phone:
     async def tap(self, label):
         await self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label).last.click())
 
+    async def pick(self, menu, label):
+        """Open a menu and, as slowly as a person would, choose from it."""
+        await self.page.locator(".select-trigger").filter(has_text=menu).last.click()
+        await self.page.wait_for_timeout(700)
+        await self._act(self.page.locator(".select-option:visible").filter(has_text=label).first.click())
+
     async def tap_highlighted(self):
         await self._act(self.messages.last.locator("button.button-style-1").first.click())
 
@@ -59,13 +65,16 @@ class Phone:
     async def text(self):
         return await self.page.inner_text("#channel-message-list")
 
+    async def scroll_down(self):
+        for _ in range(2):  # again once the pictures have loaded
+            await self.page.evaluate("document.querySelector('#channel-timeline').scrollTop = 1e9")
+            await self.page.wait_for_timeout(500)
+
     async def screenshot(self, path, last):
         """The last few messages."""
         await self.page.mouse.move(0, 0)
         await self.page.evaluate("document.activeElement.blur()")
-        for _ in range(2):  # again once the pictures have loaded
-            await self.page.evaluate("document.querySelector('#channel-timeline').scrollTop = 1e9")
-            await self.page.wait_for_timeout(500)
+        await self.scroll_down()
         top, bottom = (
             await self.messages.nth(await self.messages.count() - last).bounding_box(),
             await self.messages.last.bounding_box(),

@@ -14,7 +14,7 @@ from rules.core.forms import FormField
 
 BUTTON_MENU = "menu "  # starts the id of a menu whose values are buttons' ids
 _ROWS, _PER_ROW, _PER_MENU = 5, 5, 25
-_PER_ROW_ON_A_PHONE = 4  # a fifth would wrap onto a line of its own
+_PHONE_WIDTH, _PADDING = 39, 4  # of a row and of each button, in letters
 _MOST_BUTTONS = 20
 
 _MOST_CHECKBOXES = 10
@@ -35,10 +35,9 @@ def build_controls(offers: Sequence[Offer], ids: IdWriter) -> discord.ui.View | 
         view.add_item(select)
     rows = _ROWS - len(view.children)
     if len(buttons) <= min(_MOST_BUTTONS, rows * _PER_ROW):
-        first_row = _ROWS - rows
-        per_row = _PER_ROW_ON_A_PHONE if len(buttons) <= rows * _PER_ROW_ON_A_PHONE else _PER_ROW
-        for index, (custom_id, offer) in enumerate(buttons.items()):
-            style, row = getattr(discord.ButtonStyle, offer.style), first_row + index // per_row
+        layout = _rows_for([offer.label for offer in buttons.values()], _ROWS - rows)
+        for row, (custom_id, offer) in zip(layout, buttons.items(), strict=True):
+            style = getattr(discord.ButtonStyle, offer.style)
             view.add_item(discord.ui.Button(label=clip(offer.label, 80), custom_id=custom_id, style=style, row=row))
     else:
         options = [discord.SelectOption(label=clip(offer.label, 100), value=value) for value, offer in buttons.items()]
@@ -47,6 +46,19 @@ def build_controls(offers: Sequence[Offer], ids: IdWriter) -> discord.ui.View | 
             view.add_item(discord.ui.Select(custom_id=f"{BUTTON_MENU}{row}", placeholder=span, options=part))
     view.stop()  # taps are routed by id, so discord.py need not keep the view
     return view
+
+
+def _rows_for(labels: Sequence[str], first_row: int) -> list[int]:
+    """Each button's row. One that is wider than a phone would wrap, and leave a button on a line of its own."""
+    rows: list[int] = []
+    row, used = first_row, 0
+    for label in labels:
+        width = len(label) + _PADDING
+        if used and (used + width > _PHONE_WIDTH or rows.count(row) == _PER_ROW):
+            row, used = row + 1, 0
+        rows.append(row)
+        used += width
+    return rows if row < _ROWS else [first_row + index // _PER_ROW for index in range(len(labels))]
 
 
 def _selects(offer: Offer, picker: Picker, ids: IdWriter) -> Iterator[discord.ui.Select[discord.ui.View]]:

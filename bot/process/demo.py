@@ -4,6 +4,7 @@ import asyncio
 import webbrowser
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +14,7 @@ import simcord
 from discord.ext import commands
 from simcord.preview import Preview
 from simcord.preview._markdown import _FIELD_POLICIES
+from simcord.preview._server import PreviewServer
 
 from bot.app import create_bot
 from bot.delivery.send import send_to
@@ -55,6 +57,7 @@ async def demo_table(ruleset: str, port: int | None = None, dice: Dice | None = 
                     await gm.slash(channel, "map set", layout=_MAP)
                 assert isinstance(bot, Client)
                 await send_to(bot, guild.id, channel.id, _welcome(GAMES[ruleset]), NO_CAMPAIGN)
+                _keep_room_for_pictures()
                 async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
                     _run_typed_commands(preview, bot)
                     _show_command_mentions_in_embeds()
@@ -87,6 +90,23 @@ def _run_typed_commands(preview: Preview, bot: commands.AutoShardedBot) -> None:
         return run if kind == "send_message" else prepared
 
     preview._prepare_action = prepare_or_run  # type: ignore[method-assign]
+
+
+@cache  # once a process
+def _keep_room_for_pictures() -> None:
+    """Opening a menu makes simcord redraw the channel, in which a picture shrinks until it has loaded again.
+
+    Below two maps, the menu then slid out of view and closed. The browser test checks this too.
+    """
+    serve = PreviewServer._static
+
+    async def serve_with_style(server: PreviewServer, request: Any) -> Any:
+        response = await serve(server, request)
+        if request.path == "/preview.css":
+            response.text += ".media-lightbox-trigger:has(.embed-image) { width: 100%; }"
+        return response
+
+    PreviewServer._static = serve_with_style  # type: ignore[method-assign, assignment]
 
 
 def _show_command_mentions_in_embeds() -> None:

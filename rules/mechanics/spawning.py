@@ -14,6 +14,7 @@ from rules.mechanics.turns import join
 from rules.model.creature import Creature, Kind, creature_name, stem_of
 from rules.model.effect import Mod
 from rules.model.item import Item
+from rules.model.outcome import Noted
 from rules.model.power import ANOTHER, ITSELF, Summon
 
 
@@ -73,7 +74,7 @@ def summon(context: Context, summoner: Creature | None, call: Summon) -> None:
     template.items = [item for item in template.items if not item.summon]
     template.owner, template.kind = None, "minion" if summoner is None or summoner.foe else "ally"
     group = spawn(context, [template] * count)
-    context.report.note(f"{names_in_brief(group)} {'arrives' if count == 1 else 'arrive'}.")
+    context.report.add(Noted(text=f"{names_in_brief(group)} {'arrives' if count == 1 else 'arrive'}.", news=True))
     if fight:
         join(context, fight, group, next_round=True)
 

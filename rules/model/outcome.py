@@ -50,6 +50,7 @@ class Gained(Event):
 
 class Noted(Event):
     text: str
+    news: bool = False  # it is kept in a brief
     spoken: bool = False  # it quotes a member, whose spoilers stay hidden
     at: int | None = None  # a time that follows the text, in Unix seconds
     passing: bool = False  # true only for the moment, so a recap leaves it out

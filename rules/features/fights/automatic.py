@@ -141,7 +141,9 @@ def _in_one_sentence(creature: Creature, headlines: Sequence[str]) -> str:
 
 
 def _is_news(event: Event) -> bool:
-    """What a brief keeps of a turn: changes to health, and conditions gained."""
+    """What a brief keeps of a turn: arrivals, changes to health, and conditions gained."""
+    if isinstance(event, Noted):
+        return event.news
     if isinstance(event, Changed):
         return event.shown == "words" or event.what.isupper()
     return isinstance(event, Gained) and not event.lost

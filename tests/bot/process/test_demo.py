@@ -5,9 +5,11 @@ import sys
 
 import pytest
 
+from bot.process.demo import demo_table
 from bot.process.typed_line import read_line
 from docs.generate import command_tree
 from tests.browser import CHROMIUM, phone_at
+from tests.dice import ScriptedDice
 from tests.loopback import bot_environment
 
 
@@ -43,6 +45,23 @@ async def test_a_newcomer_plays_the_demo_in_a_browser(tmp_path):
         demo.terminate()
     assert await demo.wait() == 0
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
+async def test_a_menu_below_several_maps_stays_open():
+    async with demo_table("d20", dice=ScriptedDice(20, 19, 2, 1)) as preview, phone_at(preview.url, 1300) as phone:
+        await phone.be("GM")
+        await phone.enter("/character create name:Mira")
+        await phone.enter("/monster name:Dog kind:ally hp:5")
+        await phone.enter("/monster hp:5 count:2")
+        await phone.enter("/fight start who:Mira, Dog, Rat")
+        await phone.tap("Attack")
+        await phone.scroll_down()
+        await phone.pick("Pick a target", "Rat 1")
+        await phone.enter("/attack rats who:Dog")
+        await phone.scroll_down()
+        await phone.pick("Which?", "Rat 2")
+        assert "Rat 2 is" in await phone.text()
 
 
 @pytest.mark.parametrize(

@@ -119,9 +119,11 @@ async def test_the_board_keeps_to_what_is_left_to_do_when_the_party_is_down(gaun
     assert (board.private.splitlines()[0], board.labels) == ("Round 1: the party is down", ["Attack", "Pass"])
 
 
-async def test_buttons_come_four_to_a_row_below_any_menus(d20):
+async def test_a_row_of_buttons_is_no_wider_than_a_phone_and_comes_below_any_menus(d20):
     await d20.gm.do("monster", hp=8)
     board = await d20.gm.do("fight start", 20, 10, 5)
     assert [len(row.children) for row in board.messages[0].components] == [4, 2]
     [menu] = (await d20.ann.tap(board, "Attack")).messages
     assert [row.children[0].type.name for row in menu.components] == ["select", "select", "select", "button"]
+    [foes_board] = (await d20.gm.do("fight skip")).messages
+    assert [len(row.children) for row in foes_board.components] == [3, 3]

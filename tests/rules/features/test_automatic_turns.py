@@ -133,6 +133,13 @@ def test_a_secret_foe_stays_out_of_it():
     assert (table["Ghost"].secret, table["Ghost"].turn, table.sequels[0].outcome.audience) == (True, None, "all")
 
 
+def test_a_run_says_who_shrugged_off_a_power_and_who_answered_a_call():
+    gaze, horn = "Gaze: category ability, save wis, condition prone", "Horn: category ability, summon Imp, uses 1"
+    table = skirmish(gaze, horn)
+    assert foes_turn(table, 19).brief == ["▸ Orc uses Gaze on Bo: no effect"]
+    assert foes_turn(table, 3, 3, 3, 3, 3, 10).brief == ["▸ Orc uses Horn", "Imp arrives."]
+
+
 def test_a_run_is_one_entry_with_one_board_and_one_ping_and_its_working_kept():
     table = skirmish(foes=("Orc", "Imp"), auto=True)
     table.play(ANN, Pass())
