@@ -158,9 +158,9 @@ def trade(context: Context, action: Trade) -> None:
     actor = context.able_actor()
     other = context.find(action.to)
     if other is actor or context.hides_numbers(other):
-        raise RuleError("Trade with another member of the party, or use a /shop.")
+        raise RuleError("Trade with another member of the party.")
     if actor.turn or other.turn:
-        raise RuleError("There is no time to trade in a fight. /item give costs a bonus action.")
+        raise RuleError("There is no time to trade in a fight. Use /item give.")
     if not context.caller.delegated:
         require_same_scene(context, actor, other)
     mine, theirs = spare(actor, action.item), spare(other, action.want)
