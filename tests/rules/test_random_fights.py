@@ -83,7 +83,7 @@ class RandomFight:
                 action = action.filled_in({offer.picker.option: self.rng.choice(offer.picker.choices)[1]})
             try:
                 if not isinstance(action, Query):
-                    offers = self.play(user, action, tapped=True).played.offers
+                    offers = self.play(GM if isinstance(action, PlayOn) else user, action, tapped=True).played.offers
                     if self.table.sequels or self.rng.random() < 0.7:
                         return
                 else:

@@ -55,7 +55,7 @@ def damage(context: Context, action: Damage) -> None:
     context.report.headline(f"{f'{kind} damage'.strip().capitalize()} to {names_of(victims)}", "bad")
     for victim in victims:
         if victim.gone or (victim.foe and victim.status != "up"):  # a game tells of a character's fall itself
-            context.report.note(f"{victim.name} is {context.game.statuses[victim.status]}.", once=True)
+            context.report.note(f"{victim.name} is {context.game.statuses[victim.status]}.", victim, once=True)
 
 
 def heal(context: Context, action: Heal) -> None:

@@ -35,7 +35,7 @@ def play_on(context: Context, action: PlayOn) -> None:
         context.require(Right.TABLE)
     if not context.caller.delegated:
         if not (fight.paused or context.runs_table):
-            raise RuleError("These turns were taken back, so they wait for the GM.")
+            raise RuleError("These turns wait for the GM.")  # as after an undo, or when playing it out has stopped
         if not (context.runs_table or any(map(context.plays, context.table.combatants(fight)))):
             raise RuleError("Only someone in this fight can set it going again.")
         fight.attended, fight.paused = fight.round, False
