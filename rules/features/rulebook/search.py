@@ -20,7 +20,7 @@ from rules.engine.topics import Topic
 from rules.features.rulebook.glossary import glossary_of
 
 # A whole name or phrase counts most, and more again if it is a rule's own title. An item is often named in passing.
-_FIELD_WEIGHTS = {"title": 1.0, "phrases": 3.0, "words": 0.7, "text": 0.9}
+_FIELD_WEIGHTS = {"title": 1.0, "phrases": 3.0, "words": 0.9, "text": 1.0}
 _LONGEST_PHRASE = 4
 _WORDS = read_data("rules.features.rulebook", "words.toml")
 _PADDING = set(_WORDS["padding"].split())
@@ -67,6 +67,8 @@ class Rulebook:
         for topic in topics:
             for name in (*topic.also, *topic.settings):
                 self._by_name.setdefault(fold(name), topic)
+        # "firebolt" and "scale mail" are names too, however they are spaced.
+        self._by_letters = {name.replace(" ", ""): topic for name, topic in reversed(self._by_name.items())}
         self._vocabulary: set[str] = set()
         builder = Builder()
         builder.ref("number")
@@ -110,7 +112,12 @@ class Rulebook:
         name = question.removeprefix("/")
         subject = " ".join(word for word in _words(name) if word not in _NOT_THE_SUBJECT)
         by_command = next((topic for topic in self.topics if name in topic.commands), None)
-        return self._by_name.get(name) or by_command or self._by_name.get(subject)
+        return (
+            self._by_name.get(name)
+            or by_command
+            or self._by_name.get(subject)
+            or self._by_letters.get(subject.replace(" ", ""))
+        )
 
     def _respelt(self, word: str) -> str:
         if len(word) < 5 or word in _NOT_THE_SUBJECT or _stem(word) in self._index.inverted_index:
@@ -122,8 +129,9 @@ class Rulebook:
         weights = {(keyword, field_name): 1.0 for keyword in _keywords(words) for field_name in ("words", "text")}
         for length in range(1, _LONGEST_PHRASE + 1):
             for start in range(len(words) - length + 1):
-                phrase = _phrase(words[start : start + length])
-                weight = 0.3 if phrase in _IN_PASSING else length**0.5
+                run = words[start : start + length]
+                phrase = _phrase(run)
+                weight = 0.3 if phrase in _IN_PASSING else max(1, len(_keywords(run))) ** 0.3
                 weights[phrase, "phrases"] = weights[phrase, "title"] = weight
         scores: dict[int, float] = defaultdict(float)
         # Each term is looked up alone. Given several, lunr would divide by how many of them each field knows.

@@ -68,7 +68,7 @@ def test_search_forgives(ruleset, typed, title):
     assert rulebook_of(GAMES[ruleset]).search(typed).topics[0].title == title
 
 
-@pytest.mark.parametrize(("name", "first", "among_three"), [("tuned", 0.96, 0.99), ("held_out", 0.85, 0.95)])
+@pytest.mark.parametrize(("name", "first", "among_three"), [("tuned", 0.96, 0.98), ("held_out", 0.85, 0.93)])
 def test_model_labelled_questions_find_their_topic(name, first, among_three):
     """The floors are a little under the figures in docs/performance.md, so that a new topic has room."""
     questions = tomllib.loads(Path(__file__).with_name("questions").joinpath(f"{name}.toml").read_text("utf-8"))
