@@ -39,7 +39,7 @@ def main(runs=500):
     report("Six, sensible", runs // 2, sensible, players=6)
     for kin in KIN:
         report(f"A lone {kin}", runs // 2, sensible, kin=kin)
-        report("Three of that kin", runs // 4, sensible, players=3, kin=kin)
+        report("Three of that kin", runs // 2, sensible, players=3, kin=kin)
     report_ways(games)
     endings = Counter(stumble_through(seed).ending for seed in range(4 * runs))
     print(f"{endings.total():,} runs with random taps met no dead end: {dict(endings)}")

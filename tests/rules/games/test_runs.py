@@ -10,7 +10,9 @@ from rules.actions.runs import Choose, EndRun, JoinRun, PressOn, ShowRun, StartR
 from rules.actions.story import CloseScene
 from rules.games import GAMES
 from rules.games.gauntlet.run.attempts import Attempt, harm_of
+from rules.games.gauntlet.run.party import surprise_for
 from rules.games.gauntlet.run.scenario import city, coloured
+from rules.mechanics.spawning import blank_monster
 from rules.model.item import Item
 from rules.model.run import Passage, Run
 from tests.playthrough import Playthrough, sensible, stumble_through
@@ -205,3 +207,11 @@ def test_giving_up_is_no_way_to_a_long_rest_and_a_survivor_can_run_again():
     assert table["Ada"].current("str") == 6
     table.play(ANN, table.last.boards[0].page.offers[0].action)
     assert [offer.label for offer in table.last.boards[0].page.offers if offer.style == "primary"] == ["Join"]
+
+
+@pytest.mark.parametrize(
+    ("kin", "begins"),
+    [(["longshank"], "ambush"), (["stoneheart", "manling"], "ambushed"), (["longshank", "stoneheart"], "even")],
+)
+def test_kin_decide_who_has_the_better_of_an_even_fight(kin, begins):
+    assert surprise_for([blank_monster((), "").model_copy(update={"kin": each}) for each in kin], "even") == begins

@@ -9,7 +9,7 @@ from rules.engine.context import Context
 from rules.features.items.fields import item_from_text
 from rules.features.rolls.odds import percent
 from rules.games.gauntlet.characters import STATS
-from rules.games.gauntlet.run.party import Tool, surprise_for, tools
+from rules.games.gauntlet.run.party import Tool, kin_of, surprise_for, tools
 from rules.games.gauntlet.run.scenario import LOCK_BOX, Approach, Result
 from rules.games.gauntlet.saves import roll_under, save_score
 from rules.mechanics.conditions import trigger
@@ -19,29 +19,25 @@ from rules.model.item import Item
 _ON_A_D20, _ON_A_D6 = 5, 1  # what the right thing is worth, or the wrong one costs
 
 
-_GIFTS = {"longshank": ("dex",), "manling": ("wil", "luck")}
-_GIFT_NAMES = {
-    "longshank": Item(name="long legs", category="trait"),
-    "manling": Item(name="local ways", category="trait"),
-}
-
-
 class Attempt:
     def __init__(self, approach: Approach, party: Sequence[Creature]) -> None:
         self.approach = approach
         self.party = party
         self.stat = approach.each or approach.best
         self.tool = next(iter(tools(party, approach.needs)), None)
-        gifted = [each for each in party if ("luck" if approach.luck else self.stat) in _GIFTS.get(each.kin, ())]
-        self._aids = [*tools(party, approach.eased_by), *(Tool(each, _GIFT_NAMES[each.kin]) for each in gifted)]
+        tested, kin = "luck" if approach.luck else self.stat, kin_of(party)
+        self._aids = tools(party, approach.eased_by) + [Tool(who, its.trait) for who, its in kin if tested in its.eases]
+        self._snags = tools(party, approach.spoiled_by) + [
+            Tool(who, its.trait) for who, its in kin if tested in its.spoils
+        ]
         self.rollers = [max(party, key=self._target)] if approach.best else list(party)
         self.helps = [tool for tool in self._aids if tool.owner in self.rollers or not tool.is_personal]
-        self.hinders = tools(self.rollers, approach.spoiled_by)
+        self.hinders = [tool for tool in self._snags if tool.owner in self.rollers]
 
     def _target(self, creature: Creature) -> int:
         """What it has to roll under."""
         eased = any(tool.owner is creature or not tool.is_personal for tool in self._aids)
-        spoiled = bool(tools([creature], self.approach.spoiled_by))
+        spoiled = any(tool.owner is creature for tool in self._snags)
         return save_score(creature, self.stat or "") + _ON_A_D20 * (eased - spoiled)
 
     @property
@@ -87,7 +83,7 @@ class Attempt:
 
     @property
     def _item_on_button(self) -> Tool | None:
-        items = (tool for tool in (*self.helps, *self.hinders) if tool.item not in _GIFT_NAMES.values())
+        items = (tool for tool in (*self.helps, *self.hinders) if tool.item in tool.owner.items)
         return self.tool or next(items, None)
 
     def button(self) -> str:

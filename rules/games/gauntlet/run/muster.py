@@ -5,7 +5,7 @@ from rules.core import limits
 from rules.core.action import Offer
 from rules.core.errors import FormNeeded, Question, RuleError
 from rules.core.forms import FormField
-from rules.core.names import fold
+from rules.core.names import fold, is_named
 from rules.engine.context import Context
 from rules.features.creatures.characters import add_character, make_room
 from rules.features.items.fields import item_from_text
@@ -18,9 +18,8 @@ from rules.games.gauntlet.run.scenario import city, coloured
 from rules.mechanics.bags import receive
 from rules.mechanics.spawning import numbered_names
 from rules.model.creature import Creature
+from rules.model.item import item_name
 from rules.model.run import Run
-
-_NEIGHBOURS_POTION = item_from_text(STATS, "Healing potion: heal all")
 
 
 def start_run(context: Context, action: StartRun) -> None:
@@ -76,13 +75,19 @@ def join_run(context: Context, action: JoinRun) -> None:
     bring_in(context, table.scene_in(run.place) or set_scene(context), [character])
     run.party.append(character.id)
     context.game.bring_up_to_date(character)
-    if character.kin == "manling" and not any(item.name == _NEIGHBOURS_POTION.name for item in character.items):
-        receive(context, character, _NEIGHBOURS_POTION.model_copy(deep=True))
+    _equip(context, character)
     character.orders = character.orders or RUN_ORDERS.model_copy()
     context.come_back(user)
     table.member(user).active = character.id
     if run.is_fighting and (fight := table.fight_in(run.place)):
         context.pending.joining.append((character, fight))
+
+
+def _equip(context: Context, character: Creature) -> None:
+    kin = city().kin.get(character.kin)
+    gift = item_from_text(STATS, kin.sets_out_with) if kin and kin.sets_out_with else None
+    if gift and not is_named(gift.name, character.items, item_name):
+        receive(context, character, gift)
 
 
 def _own_character(context: Context, run: Run) -> Creature:
@@ -97,8 +102,8 @@ def _own_character(context: Context, run: Run) -> Creature:
 
 def _rolled(context: Context, kin: str) -> Creature:
     taken = {fold(each.name) for each in (*context.table.creatures, *context.table.creatures.recently_gone())}
-    names = [name for name in city().names[kin] if fold(name) not in taken]
-    names = names or numbered_names(context, city().names[kin][0], 1, past_secrets=True)
+    names = [name for name in city().kin[kin].names if fold(name) not in taken]
+    names = names or numbered_names(context, city().kin[kin].names[0], 1, past_secrets=True)
     make_room(context, names[0], context.caller.user)
     character = roll_character(context, names[context.roll(f"d{len(names)}", "name").total - 1], kin)
     add_character(context, character, context.caller.user)

@@ -100,7 +100,7 @@ def run_page(table: Table, run: Run) -> Page:
     if run.phase == "muster":
         page.title = "Who goes?"
         page.lines = [f"Going: {listed(each.name for each in party)}." if party else _HOW_TO_JOIN]
-        page.sections = {} if party else {kin.capitalize(): [gift] for kin, gift in city().gifts.items()}
+        page.sections = {} if party else {kin.capitalize(): [its.about] for kin, its in city().kin.items()}
         return page
     page.sections = {option.label: [option.terms()] for option in options}
     if run.phase == "junction":

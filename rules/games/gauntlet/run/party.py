@@ -12,7 +12,7 @@ from rules.engine.table import Table
 from rules.features.story.attendance import players_of
 from rules.games.gauntlet.harm import disabled_by
 from rules.games.gauntlet.recovery import short_rest
-from rules.games.gauntlet.run.scenario import Surprise, heat_of
+from rules.games.gauntlet.run.scenario import Kin, Surprise, city, heat_of
 from rules.mechanics.conditions import fall
 from rules.model.creature import Creature, Orders, names_of
 from rules.model.item import Item
@@ -66,11 +66,15 @@ def voters(table: Table, run: Run) -> list[int]:
     return players_of(table, runners(table, run))
 
 
+def kin_of(party: Iterable[Creature]) -> list[tuple[Creature, Kin]]:
+    return [(each, city().kin[each.kin]) for each in party if each.kin in city().kin]
+
+
 def surprise_for(party: Iterable[Creature], surprise: Surprise) -> Surprise:
-    """A longshank keeps the party a step ahead."""
-    if any(each.kin == "longshank" for each in party):
-        return "even" if surprise == "ambushed" else "ambush"
-    return surprise
+    """Longshanks make it a step better and stonehearts a step worse, whichever there are more of."""
+    steps: list[Surprise] = ["ambushed", "even", "ambush"]
+    lead = sum(kin.steps_ahead for _, kin in kin_of(party))
+    return steps[max(0, min(2, steps.index(surprise) + (lead > 0) - (lead < 0)))]
 
 
 @dataclass(frozen=True)

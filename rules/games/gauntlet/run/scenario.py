@@ -9,6 +9,7 @@ from rules.core.data_files import read_data
 from rules.core.names import fold
 from rules.core.stored import Model
 from rules.games.gauntlet.bestiary import hated_foe
+from rules.model.item import Item
 from rules.model.run import Run
 
 LOCK_BOX = "lock-box"
@@ -74,6 +75,20 @@ class Stage(Model):
     held: bool = False  # there are foes on every way through it
 
 
+class Kin(Model):
+    about: str
+    knack: str  # the name that `eases` and `spoils` go by
+    eases: list[Stat | Literal["luck"]] = Field(default_factory=list)
+    spoils: list[Stat | Literal["luck"]] = Field(default_factory=list)
+    steps_ahead: int = 0  # of the foes, as a fight begins
+    sets_out_with: str = ""
+    names: list[str]
+
+    @cached_property
+    def trait(self) -> Item:
+        return Item(name=self.knack, category="trait")
+
+
 class City(Model):
     edition: int
     fire: int
@@ -83,8 +98,7 @@ class City(Model):
     skies: list[str]
     stages: list[Stage]
     tables: dict[str, list[str]]
-    gifts: dict[str, str]
-    names: dict[str, list[str]]
+    kin: dict[str, Kin]
     facing_foes: list[Approach]
     flight: Approach
     streets: list[Street]
