@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise, product
 
 from lunr.builder import Builder
 from lunr.stemmer import PorterStemmer
@@ -20,7 +21,8 @@ from rules.engine.topics import Topic
 from rules.features.rulebook.glossary import glossary_of
 
 # A whole name or phrase counts most, and more again if it is a rule's own title. An item is often named in passing.
-_FIELD_WEIGHTS = {"title": 1.0, "phrases": 3.0, "words": 0.9, "text": 1.0}
+_FIELD_WEIGHTS = {"title": 1.0, "phrases": 3.0, "words": 0.9, "text": 1.0, "asked": 3.0, "asked_pairs": 1.2}
+_WITH_NO_QUESTIONS = 1.9  # makes up for the two fields that a glossary entry lacks
 _LONGEST_PHRASE = 4
 _WORDS = read_data("rules.features.rulebook", "words.toml")
 _PADDING = set(_WORDS["padding"].split())
@@ -28,8 +30,8 @@ _NOT_THE_SUBJECT = {*STOP_WORDS, *_WORDS["asking"].split()}
 _IN_PASSING = {PorterStemmer().stem(word) for word in _WORDS["in_passing"].split()}
 _SPELLINGS: dict[str, str] = _WORDS["spellings"]
 _NEAR_SPELLING = 84
-_ENOUGH = 8  # about one whole name; a stray word of the text scores less
-_CLEAR_LEAD = 1.2  # how far the best must be ahead of the next to be given as the answer
+_ENOUGH = 14  # about one whole name; a stray word of the text scores less
+_CLEAR_LEAD = 1.25  # how far the best must be ahead of the next to be given as the answer
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,10 @@ def _phrase(words: Iterable[str]) -> str:
     return "_".join(map(_stem, words))
 
 
+def _pairs(words: Iterable[str]) -> list[str]:
+    return [_phrase(pair) for pair in pairwise(words)]
+
+
 class Rulebook:
     """Everything that can be looked up in one game."""
 
@@ -78,7 +84,8 @@ class Rulebook:
         for number, topic in enumerate(topics):
             names = [_words(name) for name in (topic.title, *topic.also, *topic.settings)]
             text = _words(" ".join([topic.rule, topic.ruling, *topic.facts, *topic.commands]))
-            self._vocabulary.update(text, *names)
+            asked = [_words(question) for question in topic.asked]
+            self._vocabulary.update(text, *names, *asked)
             builder.add(
                 {
                     "number": number,
@@ -86,6 +93,8 @@ class Rulebook:
                     "phrases": sorted({_phrase(name) for name in names}),
                     "words": _keywords(word for name in names for word in name),
                     "text": _keywords(text),
+                    "asked": _keywords(word for question in asked for word in question),
+                    "asked_pairs": [pair for question in asked for pair in _pairs(question)],
                 }
             )
         self._index = builder.build()
@@ -126,7 +135,8 @@ class Rulebook:
         return near[0] if near else word
 
     def _scores(self, words: list[str]) -> dict[int, float]:
-        weights = {(keyword, field_name): 1.0 for keyword in _keywords(words) for field_name in ("words", "text")}
+        weights = dict.fromkeys(product(_keywords(words), ("words", "text", "asked")), 1.0)
+        weights |= {(pair, "asked_pairs"): 1.0 for pair in _pairs(words)}
         for length in range(1, _LONGEST_PHRASE + 1):
             for start in range(len(words) - length + 1):
                 run = words[start : start + length]
@@ -140,7 +150,7 @@ class Rulebook:
             query.term(term, fields=[field_name], use_pipeline=False)
             for match in self._index.query(query):
                 scores[int(match["ref"])] += match["score"] * _FIELD_WEIGHTS[field_name] * weight
-        return scores
+        return {at: score * (1 if self.topics[at].asked else _WITH_NO_QUESTIONS) for at, score in scores.items()}
 
 
 @cache

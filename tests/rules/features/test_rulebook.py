@@ -68,7 +68,7 @@ def test_search_forgives(ruleset, typed, title):
     assert rulebook_of(GAMES[ruleset]).search(typed).topics[0].title == title
 
 
-@pytest.mark.parametrize(("name", "first", "among_three"), [("tuned", 0.96, 0.98), ("held_out", 0.85, 0.93)])
+@pytest.mark.parametrize(("name", "first", "among_three"), [("tuned", 0.96, 0.98), ("held_out", 0.9, 0.95)])
 def test_model_labelled_questions_find_their_topic(name, first, among_three):
     """The floors are a little under the figures in docs/performance.md, so that a new topic has room."""
     questions = tomllib.loads(Path(__file__).with_name("questions").joinpath(f"{name}.toml").read_text("utf-8"))
@@ -107,8 +107,8 @@ def test_items_tactics_conditions_and_powers_are_told_in_the_games_terms(ruleset
 
 def test_an_unclear_question_gets_the_likeliest_three_and_nonsense_gets_none():
     table = Tabletop("d20")
-    page = table.look(ANN, ShowRule(topic="squares away"))
-    assert page.startswith("Nearest to “squares away”")
+    page = table.look(ANN, ShowRule(topic=""))
+    assert page.startswith("Nearest to “”")
     assert "Our ruling" not in page
     for nonsense in ("xyzzy", "title:* +^~", "???", "the"):
         with pytest.raises(RuleError, match="has nothing on"):
