@@ -131,12 +131,13 @@ class Rulebook:
     def _respelt(self, word: str) -> str:
         if len(word) < 5 or word in _NOT_THE_SUBJECT or _stem(word) in self._index.inverted_index:
             return word
-        near = process.extractOne(word, sorted(self._vocabulary), scorer=fuzz.ratio, score_cutoff=_NEAR_SPELLING)
+        alike = sorted(known for known in self._vocabulary if known[0] == word[0])  # weather is no slip for leather
+        near = process.extractOne(word, alike, scorer=fuzz.ratio, score_cutoff=_NEAR_SPELLING)
         return near[0] if near else word
 
     def _scores(self, words: list[str]) -> dict[int, float]:
         weights = dict.fromkeys(product(_keywords(words), ("words", "text", "asked")), 1.0)
-        weights |= {(pair, "asked_pairs"): 1.0 for pair in _pairs(words)}
+        weights |= {(pair, "asked_pairs"): 1.0 for pair in _pairs(words) if weights}
         for length in range(1, _LONGEST_PHRASE + 1):
             for start in range(len(words) - length + 1):
                 run = words[start : start + length]

@@ -107,10 +107,10 @@ def test_items_tactics_conditions_and_powers_are_told_in_the_games_terms(ruleset
 
 def test_an_unclear_question_gets_the_likeliest_three_and_nonsense_gets_none():
     table = Tabletop("d20")
-    page = table.look(ANN, ShowRule(topic=""))
-    assert page.startswith("Nearest to “”")
+    page = table.look(ANN, ShowRule(topic="lose a turn"))
+    assert page.startswith("Nearest to “lose a turn”")
     assert "Our ruling" not in page
-    for nonsense in ("xyzzy", "title:* +^~", "???", "the"):
+    for nonsense in ("xyzzy", "title:* +^~", "???", "the", "how do i", "weather in paris"):
         with pytest.raises(RuleError, match="has nothing on"):
             table.look(ANN, ShowRule(topic=nonsense))
 
