@@ -85,7 +85,7 @@ class Rulebook:
             names = [_words(name) for name in (topic.title, *topic.also, *topic.settings)]
             text = _words(" ".join([topic.rule, topic.ruling, *topic.facts, *topic.commands]))
             asked = [_words(question) for question in topic.asked]
-            self._vocabulary.update(text, *names, *asked)
+            self._vocabulary.update(text, *names)
             builder.add(
                 {
                     "number": number,

@@ -110,9 +110,15 @@ def test_an_unclear_question_gets_the_likeliest_three_and_nonsense_gets_none():
     page = table.look(ANN, ShowRule(topic="lose a turn"))
     assert page.startswith("Nearest to “lose a turn”")
     assert "Our ruling" not in page
-    for nonsense in ("xyzzy", "title:* +^~", "???", "the", "how do i", "weather in paris"):
+    for nonsense in ("xyzzy", "title:* +^~", "???", "the", "how do i"):
         with pytest.raises(RuleError, match="has nothing on"):
             table.look(ANN, ShowRule(topic=nonsense))
+
+
+def test_a_slip_keeps_its_first_letter():
+    rulebook = rulebook_of(GAMES["d20"])
+    assert rulebook.search("leathr jerkin").topics[0].title == "Leather jerkin"
+    assert "Leather jerkin" not in [topic.title for topic in rulebook.search("weather").topics]
 
 
 def test_autocomplete_takes_an_unfinished_word():
