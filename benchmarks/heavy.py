@@ -63,7 +63,9 @@ async def heavy_jobs(folder):
             await download
             return erased
 
-        await asyncio.sleep(6)  # for the workers to start
+        await asyncio.sleep(6)
+        await asyncio.gather(*(api.play("odds fight", guild=guild) for guild in (1, 2)))  # every worker has started
+        await slowest_meanwhile(api, asyncio.sleep(2))
         empty = await api.add_channel()
         character = json.loads(*(await play("character export")).files.values())
         character["character"]["items"] = [{}] * 120_000
@@ -73,7 +75,7 @@ async def heavy_jobs(folder):
         file = api.attachment("x.json", json.dumps(character).encode())
         await measure("  a character of 120,000 empty items", play("character import", file=file))
         await measure("  a 25-megapixel WebP", play("character edit", image=api.attachment("x.webp", picture)))
-        await measure("  a forecast that takes all its time", play("odds fight"))
+        await measure("  a forecast", play("odds fight"))
         await measure(f"  a transcript of {ENTRIES:,} entries", play("log", download=True))
         export = await measure("  their export", play("campaign export"))
         file = api.attachment("x.gz", *export.files.values())
