@@ -128,10 +128,10 @@ def test_a_full_fire_ends_the_run_and_frees_the_party():
 def test_the_bell_is_rung_under_attack():
     table = start("Ada", street="The great stair", hp=30)
     choose(table, ANN, "Break the stair behind you", *A_SNARER)
-    assert (run_of(table).tolls_left, table.awaited()) == (11, ["Ada"])
+    assert (run_of(table).tolls_left, table.awaited()) == (12, ["Ada"])
     ring = PressOn(ring=True)
     table.play(ANN, ring, 10, 1)  # two tolls, and she slips the snare
-    assert (run_of(table).tolls_left, table.sequels[0].outcome.headline) == (9, "The foes' turn")
+    assert (run_of(table).tolls_left, table.sequels[0].outcome.headline) == (10, "The foes' turn")
     edit(table, tolls_left=1)
     table.play(ANN, ring, 20)
     assert (run_of(table).ending, run_of(table).survivors, list(table.table.fights)) == ("rung", ["Ada"], [])

@@ -15,7 +15,7 @@ from rules.model.creature import Creature, names_of
 from rules.model.formula import plus
 from rules.model.run import Passage, Run
 
-_TOLLS_EACH, _TOLLS_MORE = 6, 5
+_TOLLS_EACH, _TOLLS_MORE = 5, 7
 
 
 def stage_of(run: Run) -> Stage:
