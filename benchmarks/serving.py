@@ -72,7 +72,7 @@ async def offer(api, kinds, rate, duration):
 async def under_load(folder):
     seed(folder / "alarum.db", CAMPAIGNS)
     async with Loopback(CAMPAIGNS) as api, api.bot(folder, **UNLIMITED) as process:
-        await asyncio.sleep(3)
+        await asyncio.sleep(6)
         commands, lookups = await asyncio.gather(offer(api, MIX, 100, 60), offer(api, [LOOKUP], 20, 60))
 
         report(
