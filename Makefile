@@ -10,7 +10,7 @@ run: .venv/run.installed
 	$(BIN)/alarum run
 
 test: .venv/dev.installed
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 coverage: .venv/dev.installed
 	$(BIN)/pytest -n 2 --cov=rules --cov=storage --cov=bot --cov-branch --cov-report=term-missing:skip-covered $(ARGS)

@@ -197,7 +197,7 @@ def test_no_street_is_offered_twice_in_a_run():
 @pytest.mark.parametrize("batch", range(4))
 def test_random_taps_meet_no_dead_end(batch):
     """`make balance` does the same for thousands of seeds."""
-    assert all(stumble_through(seed).gone for seed in range(batch * 15, batch * 15 + 15))
+    assert all(stumble_through(seed).gone for seed in range(batch * 8, batch * 8 + 8))
 
 
 def test_giving_up_is_no_way_to_a_long_rest_and_a_survivor_can_run_again():
