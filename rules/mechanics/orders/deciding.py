@@ -1,6 +1,6 @@
 """What a creature on its own would do next. It changes nothing, rolls nothing, and uses only what can be seen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rules.actions.combat import Act, Aid, Attack, Escape, Move, Use
 from rules.core.action import Action
@@ -58,10 +58,11 @@ def _look_after_friends(moves: Moves, orders: Orders) -> Action | None:
                 return Use(who=actor.ref, item=ref_of(item, actor.items), target=patient.ref)
     if actor.foe or all(each.status == "up" for each in moves.friends):
         return None
-    if not any(isinstance(offer.action, Aid) for offer in context.game.turn_menu(moves)):
-        return _hurry_to(moves, orders)
-    beside = [each for each in moves.near(context.game.needing_aid(context, actor)) if each.status != "up"]
-    return Aid(who=actor.ref, target=beside[0].ref) if beside else None
+    fallen = [each for each in context.game.needing_aid(context, actor) if each.status != "up"]
+    beside = moves.near(fallen)
+    if beside and any(isinstance(offer.action, Aid) for offer in context.game.turn_menu(moves)):
+        return Aid(who=actor.ref, target=beside[0].ref)
+    return None if beside else _hurry_to(moves, orders, fallen)
 
 
 def _remedies(moves: Moves, orders: Orders) -> Iterator[Item]:
@@ -75,14 +76,14 @@ def _remedies(moves: Moves, orders: Orders) -> Iterator[Item]:
             yield item
 
 
-def _hurry_to(moves: Moves, orders: Orders) -> Action | None:
+def _hurry_to(moves: Moves, orders: Orders, fallen: Sequence[Creature]) -> Action | None:
     """Go to a friend who could be aided, if they can be reached this turn."""
-    context, actor = moves.context, moves.actor
-    if orders.plan == "hold" or not moves.can_pay("bonus") or actor.modifier(Mod.NO_AID):
+    actor = moves.actor
+    if not fallen or orders.plan == "hold" or not moves.can_pay("bonus") or actor.modifier(Mod.NO_AID):
         return None
-    for patient in context.game.needing_aid(context, actor):
+    for patient in fallen:
         route = moves.route_to(patient, 1)
-        if patient.status != "up" and route and 0 < route.cost <= speed_left(actor):
+        if route and 0 < route.cost <= speed_left(actor):
             return Move(who=actor.ref, to=square_name(route.path[-1]))
     return None
 
