@@ -91,7 +91,7 @@ async def run(phone, dice):
         frame = BytesIO(await phone.screenshot(None, last=1))
         frames.append(Image.open(frame).convert("RGB"))
     frames[2].save(IMAGES / "junction.png")
-    chosen = [frames[index] for index in (2, 3, 6, 7, 8, 9, -8, -3, -1)]
+    chosen = [frames[index] for index in (2, 3, 6, 8, 9, -3, -1)]
     width, height = 480, 480 * max(frame.height for frame in chosen) // chosen[0].width
     film = [ImageOps.pad(frame, (width, height), color=frame.getpixel((4, 4)), centering=(0, 0)) for frame in chosen]
     film[0].save(IMAGES / "run.gif", save_all=True, append_images=film[1:], duration=3_500, loop=0)

@@ -163,11 +163,9 @@ class Repository(Generic[R]):
             self._listed.add(gone)
             for row in self._source.rows(self.kind, gone=gone):
                 self._load(row)
-        return self._in_memory(gone=gone)
+        return self._in_memory(gone=gone) if self._records else []
 
     def _in_memory(self, *, gone: bool) -> list[R]:
-        if not self._records:
-            return []
         return [record for record in self._existing() if record.gone == gone]
 
     def _existing(self) -> list[R]:

@@ -1,7 +1,8 @@
 """One campaign in memory."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import cached_property
+from typing import Any, Generic
 
 from rules.core.text import when
 from rules.engine.repository import R, Repository, Row, Snapshot, Source
@@ -28,34 +29,51 @@ from rules.model.story import Attendance, Bookmark, Note, Scene
 UNJOURNALLED = ("attendance", "bookmark")
 
 
+class _Records(Generic[R]):
+    """Declares a kind of record. Most actions need only a few kinds, so each repository is made on first use."""
+
+    def __init__(self, kind: str, model: type[R]) -> None:
+        self.kind = kind
+        self.model = model
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, table: "Table", owner: type) -> Repository[R]:
+        repository = vars(table)[self.name] = table.opened[self.kind] = Repository(table.source, self.kind, self.model)
+        return repository
+
+
 class Table:
+    campaigns = _Records("campaign", Campaign)
+    members = _Records("member", Member)
+    creatures = _Records("creature", Creature)
+    fights = _Records("fight", Fight)
+    requests = _Records("request", Request)
+    stores = _Records("store", Store)
+    catalogues = _Records("catalogue", Catalogue)
+    parties = _Records("party", Party)
+    relations = _Records("relation", Relation)
+    maps = _Records("map", BattleMap)
+    saved_foes = _Records("saved_foe", SavedFoe)
+    encounters = _Records("encounter", Encounter)
+    scenes = _Records("scene", Scene)
+    notes = _Records("note", Note)
+    runs = _Records("run", Run)
+    attendance = _Records("attendance", Attendance)
+    bookmarks = _Records("bookmark", Bookmark)
+    undo_marks = _Records("strike", UndoMark)
+    reveal_marks = _Records("reveal", RevealMark)
+
     def __init__(self, source: Source, number: int = 0) -> None:
         self.source = source
         self.number = number  # of the entry being written
-        self.repositories: dict[str, Repository[Any]] = {}
-        self.campaigns = self._repository("campaign", Campaign)
-        self.members = self._repository("member", Member)
-        self.creatures = self._repository("creature", Creature)
-        self.fights = self._repository("fight", Fight)
-        self.requests = self._repository("request", Request)
-        self.stores = self._repository("store", Store)
-        self.catalogues = self._repository("catalogue", Catalogue)
-        self.parties = self._repository("party", Party)
-        self.relations = self._repository("relation", Relation)
-        self.maps = self._repository("map", BattleMap)
-        self.saved_foes = self._repository("saved_foe", SavedFoe)
-        self.encounters = self._repository("encounter", Encounter)
-        self.scenes = self._repository("scene", Scene)
-        self.notes = self._repository("note", Note)
-        self.runs = self._repository("run", Run)
-        self.attendance = self._repository("attendance", Attendance)
-        self.bookmarks = self._repository("bookmark", Bookmark)
-        self.undo_marks = self._repository("strike", UndoMark)
-        self.reveal_marks = self._repository("reveal", RevealMark)
+        self.opened: dict[str, Repository[Any]] = {}
 
-    def _repository(self, kind: str, model: type[R]) -> Repository[R]:
-        repository = self.repositories[kind] = Repository(self.source, kind, model)
-        return repository
+    @cached_property
+    def repositories(self) -> dict[str, Repository[Any]]:
+        """All of them, by kind."""
+        return {each.kind: getattr(self, name) for name, each in vars(Table).items() if isinstance(each, _Records)}
 
     @property
     def campaign(self) -> Campaign:
@@ -64,11 +82,11 @@ class Table:
         return campaign
 
     def changes(self) -> list[tuple[Change, Row]]:
-        touched = (each for each in self.repositories.values() if each.touched and each.kind not in UNJOURNALLED)
+        touched = (each for each in self.opened.values() if each.touched and each.kind not in UNJOURNALLED)
         return [change for repository in touched for change in repository.changes(self.number)]
 
     def unjournalled_rows(self) -> list[tuple[str, Row]]:
-        return [(kind, row) for kind in UNJOURNALLED for _, row in self.repositories[kind].changes(0)]
+        return [(kind, row) for kind in UNJOURNALLED if kind in self.opened for _, row in self.opened[kind].changes(0)]
 
     def member(self, user: int) -> Member:
         return self.members.get(user) or self.members.add(Member(id=user))
