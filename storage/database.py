@@ -2,51 +2,25 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
-import aiosqlite
-
+from storage.connections import Job, ThreadedConnection
 from storage.group_commit import GroupCommit
 from storage.schema import BUSY_MILLISECONDS, connect, open_migrated, transaction
 from storage.timeline import Timeline
 
 T = TypeVar("T")
-Job = Callable[[sqlite3.Connection], T]
-_JOBS_PER_SERVER = 4
 _CHECKPOINT_PAUSE = 0.25
-
-
-class ThreadedConnection(aiosqlite.Connection):
-    """Runs a whole transaction as one job on the connection's thread.
-
-    So no other coroutine can get between its statements, and cancelling the caller cannot leave it open.
-    Only this class uses aiosqlite's protected members.
-    """
-
-    def __init__(self, connector: Callable[[], sqlite3.Connection]) -> None:
-        super().__init__(connector, iter_chunk_size=64)
-        self._thread.daemon = True  # a bot that was never closed must not keep its process alive
-        self._turns: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
-
-    def turn_of(self, guild: int) -> asyncio.Semaphore:
-        """Each server has only a few jobs at a time in the queue, so a busy one waits for itself alone."""
-        return self._turns.setdefault(guild, asyncio.Semaphore(_JOBS_PER_SERVER))
-
-    async def run(self, job: Job[T]) -> T:
-        result: T = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
-        return result
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self.timeline = Timeline()
         self.log_holds_erased_data = True  # for all that is known, until it has once been emptied
-        self._writes = GroupCommit(self.timeline)
         self._writer = ThreadedConnection(partial(open_migrated, path))
+        self._writes = GroupCommit(self._writer, self.timeline)
         self._quick = ThreadedConnection(partial(connect, path, read_only=True))
         self._slow = ThreadedConnection(partial(connect, path, read_only=True))
 
@@ -56,6 +30,7 @@ class Database:
         await self.transact(self.timeline.begin_run)
 
     async def close(self) -> None:
+        await self._writes.finish()
         for connection in (self._slow, self._quick, self._writer):
             await connection.close()
 
@@ -69,7 +44,7 @@ class Database:
 
     async def _write(self, job: Job[T], guild: int, *, durable: bool) -> T:
         async with self._writer.turn_of(guild):
-            return await self._writer.run(self._writes.submit(job, durable=durable))
+            return await self._writes.write(job, durable=durable)
 
     async def read(self, job: Job[T], guild: int = 0, *, slow: bool = False) -> T:
         """Slow reads have a connection of their own, so that autocomplete never waits behind them."""

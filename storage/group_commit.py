@@ -1,13 +1,13 @@
 """Writes that are waiting at the same time share one flush to disk. Each has a savepoint, so it fails alone."""
 
+import asyncio
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
+from storage.connections import Job, ThreadedConnection
 from storage.schema import transaction
 from storage.timeline import Timeline
 
@@ -17,33 +17,45 @@ _GROUP_SECONDS = 0.025  # how long the first write of a group may be kept waitin
 
 @dataclass
 class _Write:
-    job: Callable[[sqlite3.Connection], Any]
+    job: Job[Any]
     durable: bool
+    committed: asyncio.Event
     result: Any = None
     error: Exception | None = None
-    done: bool = False
 
 
 class GroupCommit:
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, writer: ThreadedConnection, timeline: Timeline) -> None:
+        self._writer = writer
         self._timeline = timeline
         self._waiting: deque[_Write] = deque()  # the event loop appends, and the writer's thread takes
+        self._committing: asyncio.Task[None] | None = None
         self._syncing = True
 
-    def submit(self, job: Callable[[sqlite3.Connection], T], *, durable: bool) -> Callable[[sqlite3.Connection], T]:
-        """Queue a write. Gives what the writer's thread must call for its result, once that has been committed."""
-        write = _Write(job, durable)
+    async def write(self, job: Job[T], *, durable: bool) -> T:
+        write = _Write(job, durable, asyncio.Event())
         self._waiting.append(write)
-        return partial(self._result_of, write)
-
-    def _result_of(self, write: _Write, db: sqlite3.Connection) -> Any:
-        while not write.done:
-            self._commit_group(db)
+        self._committing = self._committing or asyncio.create_task(self._commit_all())
+        await write.committed.wait()
         if write.error:
             raise write.error
-        return write.result
+        result: T = write.result
+        return result
 
-    def _commit_group(self, db: sqlite3.Connection) -> None:
+    async def finish(self) -> None:
+        if self._committing:
+            await self._committing
+
+    async def _commit_all(self) -> None:
+        try:
+            while self._waiting:
+                for write in await self._writer.run(self._commit_group):
+                    write.committed.set()
+                await asyncio.sleep(0)  # their replies go before the next group
+        finally:
+            self._committing = None
+
+    def _commit_group(self, db: sqlite3.Connection) -> list[_Write]:
         durable = any(write.durable for write in self._waiting.copy())
         group = [self._waiting.popleft()]
         try:
@@ -62,8 +74,7 @@ class GroupCommit:
         except Exception as error:  # such as a full disk, which takes the whole transaction with it
             for write in group:
                 write.error = error
-        for write in group:
-            write.done = True
+        return group
 
     def _set_syncing(self, db: sqlite3.Connection, syncing: bool) -> None:
         if syncing != self._syncing:

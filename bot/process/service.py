@@ -36,6 +36,7 @@ PERMISSIONS = discord.Permissions(
     manage_webhooks=True,
 )
 _GATEWAY_REFUSALS = (4004, 4010, 4011, 4012, 4013, 4014)  # those that Discord says not to reconnect after
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # Python's 700 would search the commands in progress over and over
 _PULSE_SECONDS = 20
 _BACKUP_CHECK_SECONDS = 3_600
 
@@ -95,6 +96,7 @@ async def _connect(bot: Client, token: SecretStr) -> None:
         await bot.login(token.get_secret_value())
         log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS))
         gc.freeze()  # what is loaded by now is kept for good, and every command would wait while it was searched
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         await bot.connect()
     except discord.LoginFailure as error:
         raise StartupError(

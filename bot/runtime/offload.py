@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.runtime.client import Interaction
 from bot.runtime.context import await_or_defer, caller_of, noting_campaign, where_of
 from bot.runtime.state import state_of
-from storage.database import Job
+from storage.connections import Job
 from storage.seating import TableJob, at_table, read_from_file
 
 T = TypeVar("T")

@@ -14,7 +14,8 @@ from rules.actions.creatures import CreateCharacter
 from rules.core.errors import RuleError
 from rules.model.journal import Change, step_back, steps_back
 from storage.backups import back_up, exclusive, restore, rotate
-from storage.database import Database, ThreadedConnection
+from storage.connections import ThreadedConnection
+from storage.database import Database
 from storage.portraits import read_meta, write_meta
 from storage.schema import MIGRATIONS, StorageError, connect, inspect, open_migrated, transaction
 from tests.loopback import ROOT
@@ -68,7 +69,13 @@ async def test_aiosqlite_still_has_the_protected_members_that_its_subclass_uses(
     assert thread is not threading.current_thread()
     assert thread.daemon
     users = [path.name for path in (ROOT / "storage").glob("*.py") if "aiosqlite" in path.read_text()]
-    assert users == ["database.py"]
+    assert users == ["connections.py"]
+
+
+async def test_the_event_loop_goes_on_during_a_slow_job(database):
+    gate = threading.Event()
+    asyncio.get_running_loop().call_soon(gate.set)
+    assert await database.read(lambda db: gate.wait(10))
 
 
 async def test_waiting_writes_share_a_commit_and_a_refusal_undoes_no_other(database, tmp_path):
