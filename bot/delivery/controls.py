@@ -1,6 +1,7 @@
 """Offers to buttons, and fields to forms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import discord
@@ -16,62 +17,83 @@ BUTTON_MENU = "menu "  # starts the id of a menu whose values are buttons' ids
 _ROWS, _PER_ROW, _PER_MENU = 5, 5, 25
 _PHONE_WIDTH, _PADDING = 39, 4  # of a row and of each button, in letters
 _MOST_BUTTONS = 20
-
 _MOST_CHECKBOXES = 10
+_ROW, _BUTTON, _MENU = 1, 2, 3  # Discord's numbers for these, and for the styles
+_STYLES = {"primary": 1, "secondary": 2, "danger": 4}
+
+Component = dict[str, Any]
 
 
-def build_controls(offers: Sequence[Offer], ids: IdWriter) -> discord.ui.View | None:
+class Controls(discord.ui.View):
+    """Rows of components, as Discord takes them. Taps are routed by id, so discord.py need not model or keep them."""
+
+    def __init__(self, rows: Sequence[list[Component]]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        self.stop()
+
+    def to_components(self) -> list[Component]:
+        return [{"type": _ROW, "components": row} for row in self._rows]
+
+
+def build_controls(offers: Sequence[Offer], ids: IdWriter) -> Controls | None:
     """Pickers come first, a row each. More buttons than fit become drop-down menus too."""
     buttons: dict[str, Offer] = {}
+    pickers: list[Component] = []
     for offer in offers:
-        if offer.picker is None:
+        if offer.picker:
+            pickers += _picker_menus(offer, offer.picker, ids)
+        else:
             buttons.setdefault(ids.button_id(offer.action), offer)
-    pickers = [select for offer in offers if offer.picker for select in _selects(offer, offer.picker, ids)]
-    if not (buttons or pickers):
-        return None
-    view, rows = discord.ui.View(timeout=None), _ROWS - bool(buttons)
-    for row, select in enumerate(pickers[:rows]):
-        select.row = row  # or it would be put below the buttons, which name their rows
-        view.add_item(select)
-    rows = _ROWS - len(view.children)
-    if len(buttons) <= min(_MOST_BUTTONS, rows * _PER_ROW):
-        layout = _rows_for([offer.label for offer in buttons.values()], _ROWS - rows)
-        for row, (custom_id, offer) in zip(layout, buttons.items(), strict=True):
-            style = getattr(discord.ButtonStyle, offer.style)
-            view.add_item(discord.ui.Button(label=clip(offer.label, 80), custom_id=custom_id, style=style, row=row))
+    rows = [[picker] for picker in pickers[: _ROWS - bool(buttons)]]
+    room = _ROWS - len(rows)
+    if len(buttons) <= min(_MOST_BUTTONS, room * _PER_ROW):
+        rows += _button_rows(buttons, room)
     else:
-        options = [discord.SelectOption(label=clip(offer.label, 100), value=value) for value, offer in buttons.items()]
-        for row, part in zip(range(rows), discord.utils.as_chunks(options, _PER_MENU), strict=False):
-            span = clip(f"{part[0].label} … {part[-1].label}", 100)
-            view.add_item(discord.ui.Select(custom_id=f"{BUTTON_MENU}{row}", placeholder=span, options=part))
-    view.stop()  # taps are routed by id, so discord.py need not keep the view
-    return view
+        rows += [[menu] for menu in _button_menus(buttons)][:room]
+    return Controls(rows) if rows else None
 
 
-def _rows_for(labels: Sequence[str], first_row: int) -> list[int]:
-    """Each button's row. One that is wider than a phone would wrap, and leave a button on a line of its own."""
-    rows: list[int] = []
-    row, used = first_row, 0
-    for label in labels:
-        width = len(label) + _PADDING
-        if used and (used + width > _PHONE_WIDTH or rows.count(row) == _PER_ROW):
-            row, used = row + 1, 0
-        rows.append(row)
+def _button_rows(offers: Mapping[str, Offer], room: int) -> list[list[Component]]:
+    """A row that is wider than a phone would wrap, and leave a button on a line of its own."""
+    rows: list[list[Component]] = []
+    used = 0
+    for custom_id, offer in offers.items():
+        width = len(offer.label) + _PADDING
+        if not rows or used + width > _PHONE_WIDTH or len(rows[-1]) == _PER_ROW:
+            rows.append([])
+            used = 0
+        label = clip(offer.label, 80)
+        rows[-1].append({"type": _BUTTON, "custom_id": custom_id, "label": label, "style": _STYLES[offer.style]})
         used += width
-    return rows if row < _ROWS else [first_row + index // _PER_ROW for index in range(len(labels))]
+    return rows if len(rows) <= room else list(discord.utils.as_chunks(chain.from_iterable(rows), _PER_ROW))
 
 
-def _selects(offer: Offer, picker: Picker, ids: IdWriter) -> Iterator[discord.ui.Select[discord.ui.View]]:
-    labels = {value: label for label, value in picker.choices}
-    options = [discord.SelectOption(label=clip(label, 100), value=value) for value, label in labels.items()]
-    for number, part in enumerate(discord.utils.as_chunks(options, _PER_MENU)):
-        custom_id = ids.picker_id(offer.action, picker.option, number)
-        yield discord.ui.Select(
-            custom_id=custom_id,
-            placeholder=clip(offer.label, 100),
-            options=part,
-            max_values=min(picker.most, len(part)),
-        )
+def _button_menus(offers: Mapping[str, Offer]) -> Iterator[Component]:
+    for number, options in enumerate(_options({custom_id: offer.label for custom_id, offer in offers.items()})):
+        yield _menu(f"{BUTTON_MENU}{number}", f"{options[0]['label']} … {options[-1]['label']}", options)
+
+
+def _picker_menus(offer: Offer, picker: Picker, ids: IdWriter) -> Iterator[Component]:
+    for number, options in enumerate(_options({value: label for label, value in picker.choices})):
+        yield _menu(ids.picker_id(offer.action, picker.option, number), offer.label, options, picker.most)
+
+
+def _options(labels: Mapping[str, str]) -> Iterator[list[Component]]:
+    """As many at a time as a menu holds."""
+    options = ({"label": clip(label, 100), "value": value} for value, label in labels.items())
+    return discord.utils.as_chunks(options, _PER_MENU)
+
+
+def _menu(custom_id: str, placeholder: str, options: list[Component], most: int = 1) -> Component:
+    return {
+        "type": _MENU,
+        "custom_id": custom_id,
+        "placeholder": clip(placeholder, 100),
+        "options": options,
+        "min_values": 1,
+        "max_values": min(most, len(options)),
+    }
 
 
 def build_form(needed: FormNeeded, custom_id: str) -> discord.ui.Modal:

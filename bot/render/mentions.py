@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from bot.render.message import MESSAGE_LENGTH, Post
 
@@ -22,7 +22,10 @@ class CommandMentions:
     def __init__(self, ids: Mapping[str, int]) -> None:
         """`ids` gives each command's full name the id of its top-level command."""
         self._ids = ids
-        self._hint = _hint_pattern(tuple(ids))
+
+    @cached_property
+    def _hint(self) -> re.Pattern[str]:
+        return _hint_pattern(tuple(self._ids))
 
     def in_post(self, post: Post) -> Post:
         """Mentions are longer than names, so a text that is near its limit keeps the names."""
@@ -44,7 +47,7 @@ class CommandMentions:
         """Most posts do not, and are spared the copying."""
         texts = [post.content, *(embed.description for embed in post.embeds)]
         texts += [field.value for embed in post.embeds for field in embed.fields]
-        return any(found.lastindex for text in texts if text for found in self._hint.finditer(text))
+        return any(found.lastindex for text in texts if text and "/" in text for found in self._hint.finditer(text))
 
     def _in_text(self, text: str, spare: int, longest: int) -> str:
         linked = self._hint.sub(self._mention, text)
