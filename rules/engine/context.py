@@ -31,6 +31,12 @@ class Context(Seat):
         self.pending = Pending()
         self.roller = Roller(dice, self.report)
 
+    def __copy__(self) -> Self:
+        """Every action makes one, and the general way is slow."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def run(self, action: Action, *, delegated: bool = False) -> None:
         """Apply the game's rule for an action. A rule may call this to hand over to another."""
         rule = self.game.rules.get(type(action)) or self.lacks(action)

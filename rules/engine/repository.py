@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic_core import from_json
@@ -74,10 +75,10 @@ class Repository(Generic[R]):
         self._search(field, value)
         return self.loaded()
 
-    def having(self, field: str, value: int) -> list[R]:
-        """The records in play with this value, for a field that few of them fill in."""
+    def having(self, field: str) -> list[R]:
+        """The records in play that fill in this field, which few do."""
         self._search(field, None)
-        return [record for record in self._existing() if getattr(record, field) == value and not record.gone]
+        return [record for record in filter(attrgetter(field), self._existing()) if not record.gone]
 
     def has_changed(self, record: R) -> bool:
         return record.stored() != self._stored[record.id].data
@@ -96,6 +97,9 @@ class Repository(Generic[R]):
 
     def get_all(self, record_ids: Sequence[int]) -> list[R]:
         """Those that exist, in the order given, read with one query."""
+        found = self.already_read(record_ids)
+        if len(found) == len(record_ids):
+            return found
         if missing := [record_id for record_id in record_ids if record_id not in self._stored]:
             for row in self._source.rows_of(self.kind, missing):
                 self._load(row)

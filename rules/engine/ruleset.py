@@ -114,7 +114,8 @@ class Ruleset:
             return "retired" if creature.kind == "character" else "gone"
         if creature.status != "up":
             return "unconscious"
-        return self.disabled_by(creature) or next(iter(creature.because(Mod.NO_ACTIONS)), "")
+        causes = creature.because(Mod.NO_ACTIONS)
+        return self.disabled_by(creature) or (causes[0] if causes else "")
 
     def health(self, creature: Creature) -> str:
         """All that players learn of a hidden foe's numbers."""

@@ -96,7 +96,10 @@ class Seat:
         everyone = self.table.creatures if creatures is None else creatures
         if self.is_gm:
             return list(everyone)
-        return [c for c in everyone if not c.secret and (not c.private or c.place == self.caller.place)]
+        return list(filter(self._is_in_sight, everyone))
+
+    def _is_in_sight(self, creature: Creature) -> bool:
+        return not creature.secret and (not creature.private or creature.place == self.caller.place)
 
     def named(self, name: str) -> Creature | None:
         """The known creature with just this name. One that is spelt as stored is found without reading the rest."""
@@ -107,7 +110,7 @@ class Seat:
         """Find a creature by name or ref, even one that has lately died."""
         if _REF.fullmatch(name):
             found = self.table.creatures.get(int(name[1:]))
-            if found is None or not self.known([found]):
+            if found is None or not (self._is_in_sight(found) or self.is_gm):
                 raise RuleError("That creature is no longer here.")
         else:
             found = (

@@ -185,7 +185,7 @@ class Table:
         return next((store for store in self.stores if store.kind == "ground" and store.scene == scene_id), None)
 
     def captors(self, creature: Creature) -> list[Creature]:
-        return self.creatures.having("holding", creature.id)
+        return [other for other in self.creatures.having("holding") if other.holding == creature.id]
 
     def hold(self, creature: Creature) -> list[Creature]:
         """The creature first, then everyone who shares a hold with it."""

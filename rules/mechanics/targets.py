@@ -22,12 +22,16 @@ _BLADES = ("blades", "slashing")
 
 
 def opponents(context: Context, actor: Creature) -> list[Creature]:
-    others = [other for other in around(context, actor) if other.foe != actor.foe]
-    return sorted(others, key=lambda other: other.status != "up")
+    """Those who are standing come first."""
+    side = actor.foe
+    others = [other for other in around(context, actor) if other.foe != side]
+    standing = [other for other in others if other.status == "up"]
+    return standing + [other for other in others if other.status != "up"]
 
 
 def friends(context: Context, actor: Creature) -> list[Creature]:
-    return [other for other in around(context, actor) if other.foe == actor.foe]
+    side = actor.foe
+    return [other for other in around(context, actor) if other.foe == side]
 
 
 def around(context: Context, actor: Creature) -> list[Creature]:
@@ -101,21 +105,26 @@ class Edge:
         return bool(self.helps) - bool(self.hinders)
 
     def explain(self, context: Context) -> None:
-        sides = zip(context.game.modes, (self.helps, self.hinders), strict=True)
-        if text := "; ".join(f"{mode} ({', '.join(reasons)})" for mode, reasons in sides if reasons):
+        if self.helps or self.hinders:
+            sides = zip(context.game.modes, (self.helps, self.hinders), strict=True)
+            text = "; ".join(f"{mode} ({', '.join(reasons)})" for mode, reasons in sides if reasons)
             context.report.note(f"{text[0].upper()}{text[1:]}{'' if self.sign else ': they cancel'}.")
 
 
 def declared_edge(context: Context, mode: str | None) -> Edge:
+    if not mode:
+        return Edge([], [])
     better, worse = context.game.modes
-    chosen = pick(mode, (better, worse, "normal"), f"{context.game.title} has no mode {{}}.") if mode else None
+    chosen = pick(mode, (better, worse, "normal"), f"{context.game.title} has no mode {{}}.")
     reason = "as asked" if context.caller.delegated and isinstance(context.action, Save) else "declared"
     return Edge(when(chosen == better, reason), when(chosen == worse, reason))
 
 
 def action_edge(context: Context, actor: Creature, mode: str | None) -> Edge:
     edge = declared_edge(context, mode)
-    return Edge(edge.helps + actor.because(Mod.ADVANTAGE), edge.hinders + actor.because(Mod.DISADVANTAGE))
+    edge.helps += actor.because(Mod.ADVANTAGE)
+    edge.hinders += actor.because(Mod.DISADVANTAGE)
+    return edge
 
 
 def attack_edge(context: Context, actor: Creature, target: Creature | None, use: PowerUse) -> Edge:

@@ -25,7 +25,7 @@ _COST_NAMES = {"main": "main action", "bonus": "bonus action", "swap": "free wea
 def spend(context: Context, actor: Creature, cost: Cost) -> None:
     """Pay for an action out of this turn. Outside a fight nothing is counted."""
     turn, fight = actor.turn, context.table.fight_of(actor)
-    if turn is None or fight is None or fight.won or cost not in (*context.game.costs, "reaction"):
+    if turn is None or fight is None or not _is_counted(context, turn, cost):
         return
     require_turn(context, actor, cost)
     if cost == "main" and (causes := actor.because(Mod.NO_MAIN)):
@@ -67,16 +67,19 @@ def require_turn(context: Context, actor: Creature, cost: Cost, targets: Callabl
 
 def can_spend(context: Context, actor: Creature, cost: Cost) -> bool:
     """Whether `spend` would allow it."""
-    if actor.turn is None or cost not in (*context.game.costs, "reaction"):
+    turn = actor.turn
+    if turn is None or not _is_counted(context, turn, cost):
         return True
-    if (fight := context.table.fight_of(actor)) and fight.won:
-        return True
-    spent = actor.turn.spent
-    if cost != "reaction" and not actor.acting:
+    if cost != "reaction" and turn.phase != "acting":
         return False
-    if cost == "main" and actor.modifier(Mod.NO_MAIN):
+    if _paid_with(actor, turn.spent, cost) in turn.spent:
         return False
-    return _paid_with(actor, spent, cost) not in spent
+    return not (cost == "main" and actor.modifier(Mod.NO_MAIN))
+
+
+def _is_counted(context: Context, turn: Turn, cost: Cost) -> bool:
+    fight = context.table.fights.get(turn.fight)
+    return fight is not None and not fight.won and (cost == "reaction" or cost in context.game.costs)
 
 
 def _paid_with(actor: Creature, spent: Collection[Cost], cost: Cost) -> Cost:
@@ -137,11 +140,7 @@ def leave(context: Context, creature: Creature) -> None:
 def advance(context: Context, fight: Fight) -> None:
     """Hand the turn on until there is someone to wait for, or stop if there never will be."""
     while True:
-        for creature in context.table.stirred(fight):
-            phase = _turn(creature).phase
-            if phase == "ending" or (phase == "acting" and not _ready(context, creature)):
-                _end_turn(context, creature)
-        if _someone_is_acting(context.table, fight):
+        if _end_spent_turns(context, fight) or _someone_unread_is_acting(context.table, fight):
             if fight.stalled:
                 fight.stalled = False
                 hand_over(context, fight)
@@ -157,15 +156,25 @@ def advance(context: Context, fight: Fight) -> None:
         open_next_block(context, fight)
 
 
-def _someone_is_acting(table: Table, fight: Fight) -> bool:
-    """Allies act side by side, so looking on from one who has had their turn reads the fewest records."""
-    start = 0
-    for creature in table.creatures.already_read(fight.order):
+def _end_spent_turns(context: Context, fight: Fight) -> bool:
+    """Says whether any of those that it looked at is still acting."""
+    still_acting = False
+    for creature in context.table.stirred(fight):
         phase = _turn(creature).phase
-        if phase == "acting":
-            return True
-        if phase == "done":
-            start = fight.order.index(creature.id)
+        if phase == "acting" and _ready(context, creature):
+            still_acting = True
+        elif phase in ("acting", "ending"):
+            _end_turn(context, creature)
+    return still_acting
+
+
+def _someone_unread_is_acting(table: Table, fight: Fight) -> bool:
+    """Allies act side by side, so looking on from one who has had their turn reads the fewest records."""
+    read = table.creatures.already_read(fight.order)
+    if len(read) == len(fight.order):
+        return False
+    done = [creature.id for creature in read if _turn(creature).phase == "done"]
+    start = fight.order.index(done[-1]) if done else 0
     onwards = fight.order[start:] + fight.order[:start]
     return any(creature.acting for creature in filter(None, map(table.creatures.get, onwards)))
 
@@ -179,11 +188,9 @@ def open_next_block(context: Context, fight: Fight) -> None:
             fight.attended, fight.paused = max(fight.attended, turn.round), False
     if all(turn.round == fight.round for turn in turns):
         fight.round += 1
-    due = [creature for creature in order if _turn(creature).round < fight.round]
-    for creature in [
-        due[0],
-        *(c for c in _allies_beside(context, fight, order, due[0]) if _turn(c).round < fight.round),
-    ]:
+    first = next(creature for creature in order if _turn(creature).round < fight.round)
+    allies = [ally for ally in _allies_beside(context, fight, order, first) if _turn(ally).round < fight.round]
+    for creature in [first, *allies]:
         _begin_turn(context, fight, creature)
     hand_over(context, fight)
 
@@ -220,7 +227,9 @@ def _ready(context: Context, creature: Creature) -> bool:
     table = context.table
     if context.game.helpless(creature):
         return False
-    return not table.is_away(creature) or bool(creature.orders or creature.declared or table.stand_in_for(creature))
+    if creature.owner is None or creature.orders or creature.declared:
+        return True
+    return not table.is_away(creature) or table.stand_in_for(creature) is not None
 
 
 def _begin_turn(context: Context, fight: Fight, creature: Creature) -> None:

@@ -128,7 +128,7 @@ class Item(Model):
     def ranged(self) -> bool:
         """Fires ammo. A polearm reaches two squares without any, and a power with a save reaches farther."""
         far = self.range > 2 and not (self.innate or self.save or self.has("thrown") or self.has("one use"))
-        return self.attacks and (far or bool(self.ammo) or self.has("ranged"))
+        return (far or bool(self.ammo) or "ranged" in self.properties) and self.attacks
 
     @property
     def passive(self) -> bool:

@@ -45,10 +45,15 @@ def told_apart(items: Iterable[Item], pile: Sequence[Item], label: Callable[[Ite
 def matching(ref: str, items: Iterable[Item]) -> list[Item]:
     """The items with this tag, or else all with this name."""
     items = list(items)
-    for name in dict.fromkeys((fold(ref), fold(untagged(ref)))):
-        if named := [item for item in items if fold(item.name) == name]:
-            return [item for item in named if _TAG.search(ref) and _tagged(item) == ref] or named
-    return []
+    named = _called(ref, items) or _called(untagged(ref), items)
+    if not _TAG.search(ref):
+        return named
+    return [item for item in named if _tagged(item) == ref] or named
+
+
+def _called(name: str, items: Iterable[Item]) -> list[Item]:
+    folded = fold(name)
+    return [item for item in items if fold(item.name) == folded]
 
 
 def pick_items(ref: str, items: Iterable[Item], missing: str) -> list[Item]:

@@ -60,15 +60,16 @@ class Matchup:
         first_round, fell = fight.round, set[str]()
         while True:
             settle_fights(context, [fight])
-            fell.update(each.name for each in party if each.status != "up")
-            standing = {each.foe for each in table.combatants(fight) if each.status == "up"}
+            fell.update([each.name for each in party if each.status != "up"])
+            upright_now = upright(table.combatants(fight))
+            standing = {each.foe for each in upright_now}
             rounds = fight.round - first_round + 1
             if len(standing) < 2:
                 return Ending("party" if standing == {False} else "foes", rounds, frozenset(fell))
             if rounds > MOST_ROUNDS:
                 return Ending(None, MOST_ROUNDS, frozenset(fell))
-            if awaited := table.awaited(fight):
-                play_by_orders(context, awaited[0])
+            if awaited := next((each for each in upright_now if each.acting), None):
+                play_by_orders(context, awaited)
             else:
                 open_next_block(context, fight)
 

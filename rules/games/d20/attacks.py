@@ -126,12 +126,14 @@ class D20Combat(Combat):
         if not weapon.hostile:
             return
         trigger(context, actor, "action", "attack")
-        if not any(weapon is item for item in actor.items):
+        thrown, wear = weapon.has("thrown") and not weapon.innate, context.setting(WEAR)
+        worn_down = wear == "always" or (wear == "fumble" and use.fumbled)
+        if not (thrown or worn_down) or not any(weapon is item for item in actor.items):
             return
-        if weapon.has("thrown") and not weapon.innate:
+        if thrown:
             add_to(context.ground(actor).items, take_from(actor.items, weapon, 1))
             context.report.note(f"{weapon.name} lies where it fell. /item take picks it up.")
-        elif context.setting(WEAR) == "always" or (context.setting(WEAR) == "fumble" and use.fumbled):
+        else:
             _wear(context, actor, weapon)
 
     def healing(self, context: Context, use: PowerUse, target: Creature, dice: str) -> int:

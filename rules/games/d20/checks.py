@@ -50,7 +50,7 @@ class Attempt:
 def roll_d20(context: Context, purpose: str, added: int, edge: Edge | None = None) -> Attempt:
     throw = context.roll({1: "2d20kh1", 0: "d20", -1: "2d20kl1"}[edge.sign if edge else 0], purpose)
     working = f"{throw.working} {'+' if added > 0 else '−'} {abs(added)}" if added else throw.working
-    return Attempt(throw.total, throw.model_copy(update={"total": throw.total + added, "working": working}))
+    return Attempt(throw.total, Throw(purpose=purpose, dice=throw.dice, total=throw.total + added, working=working))
 
 
 def attempt(context: Context, actor: Creature, stat: str, mode: str | None) -> tuple[Attempt, Edge]:

@@ -56,7 +56,7 @@ def _look_after_friends(moves: Moves, orders: Orders) -> Action | None:
             ailing = patient.status != "up" or patient.hp * 2 <= patient.max_hp
             if ailing and (patient is actor or not own_drink):
                 return Use(who=actor.ref, item=ref_of(item, actor.items), target=patient.ref)
-    if actor.foe or all(each.status == "up" for each in moves.friends):
+    if actor.foe or not moves.has_fallen_friend():
         return None
     fallen = [each for each in context.game.needing_aid(context, actor) if each.status != "up"]
     beside = moves.near(fallen)
@@ -96,10 +96,13 @@ def _runs_out(item: Item) -> bool:
     )
 
 
+def _is_a_power(item: Item) -> bool:
+    return bool(item.summon) or (item.hostile and not item.plain_weapon)
+
+
 def _use_a_power(moves: Moves, orders: Orders) -> Action | None:
     actor = moves.actor
-    powers = [item for item in actor.items if item.summon or (item.hostile and not item.plain_weapon)]
-    powers = [item for item in powers if _may_spend(moves, orders, item)]
+    powers = [item for item in actor.items if _is_a_power(item) and _may_spend(moves, orders, item)]
     if not powers or not upright(moves.opponents):
         return None
     for item in moves.usable() if any(power.summon for power in powers) else moves.hostile_powers():

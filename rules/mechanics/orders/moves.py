@@ -42,6 +42,13 @@ class Moves:
             return None
         return Routes(self.context, battle_map, self.actor)
 
+    def has_fallen_friend(self) -> bool:
+        fight = self.context.table.fight_of(self.actor)
+        for other in self.context.table.combatants(fight) if fight else self.friends:
+            if other.status != "up" and other.foe == self.actor.foe:
+                return True
+        return False
+
     def can_pay(self, cost: Cost) -> bool:
         return (self.ahead and not self.actor.acting) or can_spend(self.context, self.actor, cost)
 

@@ -45,7 +45,7 @@ def ready_weapons(context: Context, actor: Creature) -> list[Item]:
 def wield(context: Context, use: PowerUse, actor: Creature) -> None:
     combat = context.game.combat
     item = use.item = combat.take_in_hand(context, actor, use.item)
-    on_self = all(target is actor for target in use.targets) and not item.hostile
+    on_self = not item.hostile and all(target is actor for target in use.targets)
     spend(context, actor, combat.cost(item, on_self=on_self))
     if combat.begin(context, use, actor):
         run_power(context, use)
