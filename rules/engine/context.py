@@ -53,7 +53,7 @@ class Context(Seat):
 
     def for_action(self, action: Action, *, delegated: bool = False) -> Self:
         """The context of another action in the same entry, which shares the table, the dice and the report."""
-        inner = copy(self)
+        inner = self.__copy__()
         inner.action = action
         if delegated:
             inner.caller = replace(self.caller, delegated=True)

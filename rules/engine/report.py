@@ -28,7 +28,7 @@ class Pending:
 @dataclass
 class Report:
     game: Ruleset
-    action: Action | None = None  # as the journal keeps it; a rule may fill in choices or leave out bulk
+    action: Action | None = None  # as the journal keeps it
     actor: Creature | None = None
     mentioned: dict[int, Creature] = field(default_factory=dict)
     outcome: Outcome = field(default_factory=Outcome)
@@ -42,6 +42,10 @@ class Report:
     struck: set[int] = field(default_factory=set)  # whoever was hit, or failed a save against a power
     next_screen: Query | None = None  # what a private screen shows next
     _watched: dict[int, tuple[Creature, Changed]] = field(default_factory=dict)
+
+    def journal_as(self, action: Action, **changes: object) -> None:
+        """Have the journal keep the action with its choices filled in, or its bulk left out."""
+        self.action = action.but(**changes)
 
     def headline(self, text: str, tone: Tone = "plain") -> None:
         self.outcome.headline, self.outcome.tone = text, tone

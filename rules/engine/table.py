@@ -136,7 +136,8 @@ class Table:
 
     def stirred(self, fight: Fight) -> list[Creature]:
         """The combatants that this entry can have changed anything for."""
-        return self.combatants(fight) if self.members_changed() else self.creatures.already_read(fight.order)
+        read = self.creatures.already_read(fight.order)
+        return self.combatants(fight) if len(read) < len(fight.order) and self.members_changed() else read
 
     def members_changed(self) -> bool:
         """As when someone goes away or comes back, which bears on creatures that nothing has read."""
@@ -189,8 +190,9 @@ class Table:
 
     def hold(self, creature: Creature) -> list[Creature]:
         """The creature first, then everyone who shares a hold with it."""
-        captive = self.creatures.get(creature.holding)
-        others = [*self.captors(creature), *([captive, *self.captors(captive)] if captive else [])]
+        others = self.captors(creature)
+        if captive := self.creatures.get(creature.holding):
+            others += [captive, *self.captors(captive)]
         return list({each.id: each for each in [creature, *others]}.values())
 
     def map_of(self, creature: Creature) -> BattleMap | None:

@@ -81,8 +81,9 @@ def break_holds(context: Context, creature: Creature) -> None:
 def pinned_by(table: Table, pinner: Creature) -> Creature | None:
     fight = table.fight_of(pinner)
     for other in table.combatants(fight) if fight else table.creatures:
-        if any(effect.source == pinner.id and Mod.PINNED in effect.modifiers for effect in other.effects):
-            return other
+        for effect in other.effects:
+            if effect.source == pinner.id and Mod.PINNED in effect.modifiers:
+                return other
     return None
 
 

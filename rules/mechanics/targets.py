@@ -23,10 +23,13 @@ _BLADES = ("blades", "slashing")
 
 def opponents(context: Context, actor: Creature) -> list[Creature]:
     """Those who are standing come first."""
+    standing: list[Creature] = []
+    fallen: list[Creature] = []
     side = actor.foe
-    others = [other for other in around(context, actor) if other.foe != side]
-    standing = [other for other in others if other.status == "up"]
-    return standing + [other for other in others if other.status != "up"]
+    for other in around(context, actor):
+        if other.foe != side:
+            (standing if other.status == "up" else fallen).append(other)
+    return standing + fallen
 
 
 def friends(context: Context, actor: Creature) -> list[Creature]:
@@ -74,7 +77,7 @@ def engage(context: Context, actor: Creature, target: Creature) -> None:
         require_same_scene(context, actor, target)
     for creature in (actor, target):
         reveal(context, creature)
-        if fight := ours or theirs:
+        if creature.turn is None and (fight := ours or theirs):
             context.pending.joining.append((creature, fight))
 
 
@@ -134,10 +137,15 @@ def attack_edge(context: Context, actor: Creature, target: Creature | None, use:
         edge.helps += actor.because(Mod.HONED)
         expire(context, actor, lambda effect: Mod.HONED in effect.modifiers, quietly=True)
     if target:
-        edge.helps += [f"target {cause}" for cause in target.because(Mod.EXPOSED)]
-        edge.helps += [f"target {e.name}" for e in target.effects if Mod.PINNED in e.modifiers and e.source == actor.id]
-        edge.hinders += [f"target {cause}" for cause in target.because(Mod.EVASIVE)]
-        edge.helps += when(_piles_on(context, actor, target), "the pack")
+        for cause in target.because(Mod.EXPOSED):
+            edge.helps.append(f"target {cause}")
+        for effect in target.effects:
+            if Mod.PINNED in effect.modifiers and effect.source == actor.id:
+                edge.helps.append(f"target {effect.name}")
+        for cause in target.because(Mod.EVASIVE):
+            edge.hinders.append(f"target {cause}")
+        if actor.modifier(Mod.PACK) and _piles_on(context, actor, target):
+            edge.helps.append("the pack")
     if (taunter := taunter_of(context.table, actor)) and taunter is not target:
         edge.hinders.append(f"taunted by {taunter.name}")
     return edge
@@ -146,7 +154,7 @@ def attack_edge(context: Context, actor: Creature, target: Creature | None, use:
 def _piles_on(context: Context, actor: Creature, target: Creature) -> bool:
     """Notes a pack hunter's attack, and says whether another of its group got there first this round."""
     fight = context.table.fight_of(actor)
-    if fight is None or actor.turn is None or not actor.modifier(Mod.PACK):
+    if fight is None or actor.turn is None:
         return False
     actor.turn.attacked.append(target.id)
     pack = (c.turn for c in context.table.combatants(fight) if c.group == actor.group and c is not actor)

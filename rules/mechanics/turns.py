@@ -3,6 +3,7 @@ however the order changes around them.
 """
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import pairwise
 
 from rules.actions.fights import Away, Declare, Pass
@@ -72,7 +73,7 @@ def can_spend(context: Context, actor: Creature, cost: Cost) -> bool:
         return True
     if cost != "reaction" and turn.phase != "acting":
         return False
-    if _paid_with(actor, turn.spent, cost) in turn.spent:
+    if turn.spent and _paid_with(actor, turn.spent, cost) in turn.spent:
         return False
     return not (cost == "main" and actor.modifier(Mod.NO_MAIN))
 
@@ -108,8 +109,10 @@ def join(context: Context, fight: Fight, creatures: Sequence[Creature], *, next_
     fight.order += [creature.id for creature in creatures]
     sort_order(context, fight)
     order = context.table.combatants(fight)
+    if len(order) == len(creatures) and not next_round:  # nobody else is there, so no place has gone by
+        return
     for creature in creatures:
-        turn, later = _turn(creature), order[order.index(creature) + 1 :]
+        turn, later = _turn(creature), order[fight.order.index(creature.id) + 1 :]
         if next_round:
             turn.round = fight.round
         elif any(_turn(other).phase != "waiting" for other in _allies_beside(context, fight, order, creature)):
@@ -148,7 +151,7 @@ def advance(context: Context, fight: Fight) -> None:
         if fight.won:
             fight.stalled = True
             return
-        if not any(_ready(context, creature) for creature in context.table.combatants(fight)):
+        if not any(map(partial(_ready, context), context.table.combatants(fight))):
             if not fight.stalled:
                 fight.stalled = True
                 hand_over(context, fight)
@@ -160,11 +163,11 @@ def _end_spent_turns(context: Context, fight: Fight) -> bool:
     """Says whether any of those that it looked at is still acting."""
     still_acting = False
     for creature in context.table.stirred(fight):
-        phase = _turn(creature).phase
-        if phase == "acting" and _ready(context, creature):
-            still_acting = True
-        elif phase in ("acting", "ending"):
-            _end_turn(context, creature)
+        if (turn := creature.turn) and turn.phase in ("acting", "ending"):
+            if turn.phase == "acting" and _ready(context, creature):
+                still_acting = True
+            else:
+                _end_turn(context, creature)
     return still_acting
 
 
@@ -181,17 +184,20 @@ def _someone_unread_is_acting(table: Table, fight: Fight) -> bool:
 
 def open_next_block(context: Context, fight: Fight) -> None:
     order = context.table.combatants(fight)
-    turns = [_turn(creature) for creature in order]
-    for turn in turns:
+    still_to_go = []
+    for creature in order:
+        turn = _turn(creature)
         turn.phase = "waiting"
         if turn.by_hand:
             fight.attended, fight.paused = max(fight.attended, turn.round), False
-    if all(turn.round == fight.round for turn in turns):
+        if turn.round < fight.round:
+            still_to_go.append(creature)
+    if not still_to_go:
         fight.round += 1
-    first = next(creature for creature in order if _turn(creature).round < fight.round)
-    allies = [ally for ally in _allies_beside(context, fight, order, first) if _turn(ally).round < fight.round]
-    for creature in [first, *allies]:
-        _begin_turn(context, fight, creature)
+    first = (still_to_go or order)[0]
+    for creature in [first, *_allies_beside(context, fight, order, first)]:
+        if _turn(creature).round < fight.round:
+            _begin_turn(context, fight, creature)
     hand_over(context, fight)
 
 
@@ -210,7 +216,7 @@ def _allies_beside(context: Context, fight: Fight, order: list[Creature], creatu
     for before, after in pairwise(standing) if len(standing) < len(order) else ():
         if sides[before] == sides[after]:
             sides[before:after] = [sides[before]] * (after - before)
-    first = last = own = order.index(creature)
+    first = last = own = fight.order.index(creature.id)
     while first > 0 and sides[first - 1] == sides[own]:
         first -= 1
     while last + 1 < len(order) and sides[last + 1] == sides[own]:

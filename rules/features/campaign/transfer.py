@@ -73,7 +73,7 @@ def bring_characters(context: Context, action: BringCharacters) -> None:
         arrivals.append(character)
     context.report.headline(f"From the open table: {names_of(arrivals)}", "good")
     context.report.note("The originals stay there, with their history.")
-    context.report.action = action.but(characters=[])  # the new records hold them
+    context.report.journal_as(action, characters=[])  # the new records hold them
 
 
 def review_character(context: Context, query: ReviewCharacter) -> Page:

@@ -56,7 +56,7 @@ def set_map(context: Context, action: SetMap) -> None:
     place_automatically(table, battle_map, displaced + (table.combatants(fight) if fight else at_hand(context)))
     context.report.headline(f"A map of {len(battle_map.rows[0])} × {len(battle_map.rows)} squares")
     context.report.picture = replace(map_picture(context, battle_map, public=True), whole=True)
-    context.report.action = action.but(layout=None)
+    context.report.journal_as(action, layout=None)
 
 
 def place_token(context: Context, action: PlaceToken) -> None:

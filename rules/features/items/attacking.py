@@ -46,7 +46,7 @@ def attack(context: Context, action: Attack) -> None:
         confirm(context, use, action)
         aimed_at = square_name(aim.square) if aim.square else ",".join(c.ref for c in aim.creatures) or None
         weapon = ref_of(use.item, actor.items)
-        context.report.action = action.but(who=actor.ref, target=aimed_at, weapon=weapon, confirmed=False)
+        context.report.journal_as(action, who=actor.ref, target=aimed_at, weapon=weapon, confirmed=False)
         _blunder(context, use, actor)
         wield(context, use, actor)
     if action.end_turn:

@@ -182,4 +182,4 @@ def import_items(context: Context, action: ImportItems) -> None:
         unused = f"{context.game.title} has no use for {listed(action.unused_fields)}."
         context.report.add(Noted(text=unused, shown="numbers"))
     context.report.offer("Catalogue", ListItems(who=CATALOGUE), discreet=True)
-    context.report.action = action.but(items=[])  # the change itself holds them
+    context.report.journal_as(action, items=[])  # the change itself holds them

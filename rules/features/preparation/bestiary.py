@@ -55,7 +55,7 @@ def import_foes(context: Context, action: ImportFoes) -> None:
     if action.unused_fields:
         context.report.note(f"{context.game.title} has no use for {listed(action.unused_fields)}.")
     context.report.offer("Bestiary", ShowBestiary())
-    context.report.action = action.but(foes=[])  # the change itself holds them
+    context.report.journal_as(action, foes=[])  # the change itself holds them
 
 
 def _keep(context: Context, foes: Iterable[Creature]) -> list[str]:

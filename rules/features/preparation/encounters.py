@@ -50,7 +50,7 @@ def save_encounter(context: Context, action: SaveEncounter) -> None:
     report.offer("Run it now", RunEncounter(name=action.name))
     if here and not any(foe.turn for foe in here):
         report.offer("Clear the foes away", RemoveMonster(who=",".join(foe.ref for foe in here)))
-    report.action = action.but(layout=None)
+    report.journal_as(action, layout=None)
 
 
 def _foes_here(context: Context) -> list[Creature]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Literal
 
 from rules.actions.preparation import Forecast
@@ -68,7 +69,7 @@ class Matchup:
                 return Ending("party" if standing == {False} else "foes", rounds, frozenset(fell))
             if rounds > MOST_ROUNDS:
                 return Ending(None, MOST_ROUNDS, frozenset(fell))
-            if awaited := next((each for each in upright_now if each.acting), None):
+            if awaited := next(filter(attrgetter("acting"), upright_now), None):
                 play_by_orders(context, awaited)
             else:
                 open_next_block(context, fight)

@@ -79,7 +79,7 @@ def _write(context: Context, note: Note, action: WriteNote) -> None:
         note.secret, note.secret_author = action.secret or "", context.caller.user if action.secret else None
     if action.portrait is not None:
         note.portrait = action.portrait and read_portrait(action.portrait)
-    context.report.action = action.but(text=None, secret=None)  # the note itself holds them
+    context.report.journal_as(action, text=None, secret=None)  # the note itself holds them
 
 
 def _tell(context: Context, note: Note, before: Note, headline: str) -> None:

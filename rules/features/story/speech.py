@@ -31,7 +31,7 @@ def say(context: Context, action: Say) -> None:
     context.report.outcome.events += roll_inline(context, action.text, speaker)
     context.report.headline(f"{name} speaks")
     context.report.outcome.speech = Speech(name=name, text=action.text, portrait=_portrait(context, speaker, name))
-    context.report.action = action.but(text=None)  # the journal has it once, in the outcome, where edits go
+    context.report.journal_as(action, text=None)  # the journal has it once, in the outcome, where edits go
     scene = context.table.scene_in(context.caller.place)
     as_gm = context.is_gm and not (speaker and speaker.kind == "character")
     if scene and as_gm and runs_on_posts(context.table, scene):

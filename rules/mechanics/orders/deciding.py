@@ -27,7 +27,7 @@ def decide(context: Context, creature: Creature) -> Action | None:
     moves, orders = Moves(context, creature), creature.orders or USUAL_ORDERS
     if creature.effects and creature.modifier(Mod.DORMANT):
         return None
-    for consider in (_get_free, _look_after_friends, _use_a_power, reload, _attack):
+    for consider in (_get_free, _look_after_friends, _use_a_power, _call_for_help, reload, _attack):
         if action := consider(moves, orders):
             return action
     return None
@@ -96,23 +96,22 @@ def _runs_out(item: Item) -> bool:
     )
 
 
-def _is_a_power(item: Item) -> bool:
-    return bool(item.summon) or (item.hostile and not item.plain_weapon)
-
-
 def _use_a_power(moves: Moves, orders: Orders) -> Action | None:
     actor = moves.actor
-    powers = [item for item in actor.items if _is_a_power(item) and _may_spend(moves, orders, item)]
-    if not powers or not upright(moves.opponents):
-        return None
-    for item in moves.usable() if any(power.summon for power in powers) else moves.hostile_powers():
-        if not _may_spend(moves, orders, item):
-            continue
-        if item.hostile and (targets := telling_targets(moves, item, ranked_targets(moves, orders))):
-            return Attack(
-                who=actor.ref, weapon=ref_of(item, actor.items), target=",".join(target.ref for target in targets)
-            )
-        if item.summon and not item.hostile and item.summon != ITSELF and item.uses:  # a horde waits for the GM's word
+    for item in actor.items:
+        if item.hostile and not item.plain_weapon and _may_spend(moves, orders, item) and moves.can_attack_with(item):
+            targets = telling_targets(moves, item, ranked_targets(moves, orders))
+            if targets:
+                refs = ",".join(target.ref for target in targets)
+                return Attack(who=actor.ref, weapon=ref_of(item, actor.items), target=refs)
+    return None
+
+
+def _call_for_help(moves: Moves, orders: Orders) -> Action | None:
+    actor = moves.actor
+    for item in actor.items:
+        limited = item.summon and item.uses and item.summon != ITSELF  # a horde waits for the GM's word
+        if limited and _may_spend(moves, orders, item) and item in moves.helpful_items() and upright(moves.opponents):
             return Use(who=actor.ref, item=ref_of(item, actor.items))
     return None
 
@@ -132,20 +131,28 @@ def _attack(moves: Moves, orders: Orders) -> Action | None:
     context, actor = moves.context, moves.actor
     if not moves.can_pay("main"):
         return None
-    plain = [item for item in actor.items if item.plain_weapon and _may_spend(moves, orders, item)]
-    weapons = [item for item in plain if moves.can_attack_with(item)]
+    weapons = []
+    for item in actor.items:
+        if item.plain_weapon and _may_spend(moves, orders, item) and moves.can_attack_with(item):
+            weapons.append(item)
     if len(weapons) > 1:
         weapons.sort(key=lambda item: (item.has("spell") and bool(item.used), not item.equipped, -mean_of(item.damage)))
-    unarmed = context.game.combat.unarmed
     for target in ranked_targets(moves, orders):
-        proof = [key for effect in target.effects for key in effect.modifiers]  # a condition can be seen
-        useful = [item for item in weapons if f"immune {item.type}" not in proof] or [unarmed(actor)]
-        if weapon := next((item for item in useful if in_reach(context, actor, target, item.range)), None):
-            return Attack(who=actor.ref, weapon=ref_of(weapon, actor.items), target=target.ref)
+        useful = _that_could_hurt(target, weapons) or [context.game.combat.unarmed(actor)]
+        for weapon in useful:
+            if in_reach(context, actor, target, weapon.range):
+                return Attack(who=actor.ref, weapon=ref_of(weapon, actor.items), target=target.ref)
         weapon = max(useful, key=lambda item: item.range)
         if orders.plan != "hold" and moves.approach(target, weapon.range):
             return Attack(who=actor.ref, weapon=ref_of(weapon, actor.items), target=target.ref, approach=True)
     return None
+
+
+def _that_could_hurt(target: Creature, weapons: list[Item]) -> list[Item]:
+    """As far as can be seen: a condition shows, and what an item does for its owner does not."""
+    for effect in target.effects:
+        weapons = [item for item in weapons if f"immune {item.type}" not in effect.modifiers]
+    return weapons
 
 
 def describe_intent(context: Context, creature: Creature) -> str:

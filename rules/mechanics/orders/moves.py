@@ -122,11 +122,8 @@ class Moves:
 
     def usable(self) -> list[Item]:
         """What /use would take now, apart from plain weapons."""
-        return self.hostile_powers() + self.helpful_items()
-
-    def hostile_powers(self) -> list[Item]:
-        powers = (item for item in self.actor.items if item.hostile and not item.plain_weapon)
-        return [item for item in powers if self.can_attack_with(item) and self.targets(item, approach=False)]
+        powers = (item for item in self.attacks() if not item.plain_weapon)
+        return [item for item in powers if self.targets(item, approach=False)] + self.helpful_items()
 
     def helpful_items(self) -> list[Item]:
         ready = (item for item in usable(self.actor) if not item.hostile and is_ready(self.context, self.actor, item))

@@ -44,7 +44,8 @@ def run_power(context: Context, use: PowerUse) -> None:
         context.game.combat.strike(context, use, use.actor, None)
     for target in use.targets:
         _run(context, use, target, steps)
-    _push_back(context, use)
+    if use.pushed:
+        _push_back(context, use)
     if call := summons_of(use.item):
         summon(context, use.actor, call)
 
