@@ -11,15 +11,14 @@ from functools import partial
 import discord
 
 from bot.delivery.send import reply, send_to
-from bot.delivery.unattended import automatic_post, working_offer
+from bot.delivery.unattended import automatic_post, with_picture, working_offer
 from bot.render.message import MESSAGE_LENGTH, Post, Upload, notice_post
 from bot.render.outcomes import LAST_SECRET_ROLL, SECRET_ROLL, outcome_embed, small_print
 from bot.render.pages import BOARD_LENGTH, page_embed
 from bot.render.text import clip
 from bot.runtime.actions import AddLine, ShowEntry
 from bot.runtime.client import Interaction
-from bot.runtime.context import UNDELIVERED, on_private_screen, read_table
-from bot.runtime.offload import in_worker
+from bot.runtime.context import UNDELIVERED, await_or_defer, on_private_screen, read_table, where_of
 from bot.runtime.state import state_of
 from rules.actions.fights import Pass, SetFoes, Skip
 from rules.actions.rolls import ShowAnswers
@@ -51,11 +50,8 @@ async def page_post(interaction: Interaction, page: Page) -> Post:
 async def illustrated(interaction: Interaction, post: Post, picture: Picture | None) -> Post:
     if picture is None:
         return post
-    from bot.render.pictures import draw  # Pillow is loaded only by a bot that draws
-
-    upload = await in_worker(interaction, partial(draw, picture))
-    post.embeds[-1].set_image(url=f"attachment://{upload.name}")
-    return replace(post, uploads=[*post.uploads, upload])
+    drawing = with_picture(interaction.client, where_of(interaction).guild, post, picture)
+    return await await_or_defer(interaction, drawing)
 
 
 async def with_portrait(interaction: Interaction, post: Post, portrait: str) -> Post:

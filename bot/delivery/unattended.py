@@ -27,16 +27,14 @@ async def automatic_post(bot: Client, guild: int, played: Played) -> Post:
     picture = played.picture
     for board in (board for board in played.boards if board.place == entry.place):
         post, picture = post.joined(notice_post(board, BOARD_LENGTH)), board.page.picture
-    return await illustrated(bot, guild, post, picture)
+    return await with_picture(bot, guild, post, picture) if picture else post
 
 
 def working_offer(entry: Entry) -> list[Offer]:
     return when(entry.outcome.brief, Offer("Working", ShowEntry(entry=entry.number)))
 
 
-async def illustrated(bot: Client, guild: int, post: Post, picture: Picture | None) -> Post:
-    if picture is None:
-        return post
+async def with_picture(bot: Client, guild: int, post: Post, picture: Picture) -> Post:
     from bot.render.pictures import draw  # Pillow is loaded only by a bot that draws
 
     upload = await bot.workers.run(partial(draw, picture), guild, long=False)
