@@ -142,12 +142,12 @@ def act_targets(seat: Seat, typed: Typed) -> Iterable[Suggestion]:
 
 
 def stores(kind: str) -> Suggester:
-    return lambda seat, typed: [s.name for s in seat.table.stores if s.kind == kind and (s.open or seat.runs_table)]
+    return lambda seat, typed: [store.name for store in seat.known_stores(kind) if store.open or seat.runs_table]
 
 
 def _in_reach(seat: Seat) -> list[Store]:
     ground = seat.table.ground_of(seat.scene_here())
-    return [store for store in seat.table.stores if store.kind != "ground" or store is ground]
+    return [*filter(None, [ground]), *seat.known_stores("chest"), *seat.known_stores("shop")]
 
 
 def stock_of(*kinds: str) -> Suggester:

@@ -65,7 +65,7 @@ class _Parser:
                 raise DiceError(f"One command can give {errors.MAX_RESULTS} results at most.")
             if dice > errors.MAX_DICE:
                 raise DiceError(errors.TOO_MANY_DICE)
-            comment = "" if self.at == self.end or self.take(patterns.SEPARATOR) else self.comment()
+            comment = "" if self.at == self.end or self.take(patterns.SEPARATOR) else self.comment(line)
             if self.at == self.end:
                 return Script(lines, _share_out(comment, lines), self.notes)
             line.label = _joined(line.label, comment)
@@ -196,7 +196,7 @@ class _Parser:
         self.pools.append(pool)
         return pool
 
-    def comment(self) -> str:
+    def comment(self, line: Line) -> str:
         """The words up to the end, or up to a semicolon that another roll follows."""
         following = patterns.NEXT_ROLL.search(self.text, self.at)
         end = following.start() if following else self.end
@@ -211,8 +211,17 @@ class _Parser:
                     "Move it before them, or put # where the comment starts.",
                     hidden.start(),
                 )
+            self.note_remarks(line, end)
         start, self.at = self.at, following.end() if following else self.end
         return self.source[start:end].strip()
+
+    def note_remarks(self, line: Line, end: int) -> None:
+        """A stat or a DC among the words does nothing, which whoever typed it may not expect."""
+        if (stat := patterns.LONE_D20_AND_STAT.match(self.text)) and stat.start(1) == self.at:
+            name = stat[1][:3]
+            self.notes.append(f"{name.upper()} was read as a comment. To use it, write {name} save or d20+{name}.")
+        elif (dc := patterns.DIFFICULTY.search(self.text, self.at, end)) and not line.comparison:
+            self.notes.append(f"The {dc[1]} was read as a comment. For a pass or a fail, write >= {dc[1]}.")
 
 
 def _joined(label: str, comment: str) -> str:

@@ -59,6 +59,8 @@ LEADING_LABEL = re.compile(
 NEXT_ROLL = re.compile(
     rf";(?=\s*(?:\([^();]*\):?|\[[^\[\];]*\]:?|{_LETTER}[^:;#!]*:)?[\s(+-]*(?:[0-9]+(?:\s*[x#]\s*|\s+))?[0-9]*{_DIE})"
 )
+LONE_D20_AND_STAT = re.compile(rf"\s*1?d20\s+({_STAT})")
+DIFFICULTY = re.compile(r"\b(?:dc|vs\.?) ?:?(?:ac ?)?([0-9]+)\b")
 SIGNED_DIE = re.compile(r"\s*([+-])\s*d([0-9]+|%)")
 HIDDEN_ROLL = re.compile(
     rf"(?<!{_LETTER})(?:d[0-9%]|[0-9]\s*d\s*[0-9f]|{_EDGE}"

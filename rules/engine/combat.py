@@ -24,6 +24,7 @@ class PowerUse:
     item: Item
     actor: Creature | None  # None for a hazard
     targets: list[Creature] = field(default_factory=list)
+    lurking: list[Creature] = field(default_factory=list)  # secret ones in its shape, unnamed until it goes off
     mode: str | None = None
     part: Part | None = None
     ammo: Item | None = None

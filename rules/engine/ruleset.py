@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rules.core.action import Action, Offer
+from rules.core.errors import RuleError
+from rules.dice.syntax import FAMILIAR_STATS
 from rules.engine.combat import Combat
 from rules.engine.settings import Setting
 from rules.engine.topics import Topic
@@ -97,6 +99,7 @@ class Ruleset:
 
     # Harm
     hurt: Callable[[Context, Creature, int, str], object]
+    scores_take_damage: bool = False  # a stat is then a type of damage
     heal: Callable[[Context, Creature, int], None]
     apply_consequences: Callable[[Context, Creature], None]  # of numbers that were set directly
     combat: Combat
@@ -116,6 +119,11 @@ class Ruleset:
             return "unconscious"
         causes = creature.because(Mod.NO_ACTIONS)
         return self.disabled_by(creature) or (causes[0] if causes else "")
+
+    def require_damage_type(self, kind: str) -> None:
+        """A stat that the game cannot harm would pass for any other word, and take HP."""
+        if kind in FAMILIAR_STATS and not (self.scores_take_damage and kind in self.stats):
+            raise RuleError(f"In {self.title} no damage comes off {kind.upper()}. /gm set changes a score.")
 
     def health(self, creature: Creature) -> str:
         """All that players learn of a hidden foe's numbers."""

@@ -209,6 +209,14 @@ class Seat:
         scene = self.table.scene_in(self.caller.place) or self.scene_here()
         return self.table.characters_in(scene) if scene else self.table.characters()
 
+    def known_stores(self, kind: str) -> list[Store]:
+        """The shops or chests that exist, as far as this member knows."""
+        stores = (store for store in self.table.stores if store.kind == kind)
+        return [store for store in stores if self.is_gm or store.is_known_in(self.caller.place)]
+
+    def open_stores(self, kind: str) -> list[Store]:
+        return [store for store in self.table.stores if store.kind == kind and store.is_open_in(self.caller.place)]
+
     def ground(self, under: Creature | None = None) -> Store:
         scene = self.scene_here(under)
         bare = Store(name="the ground", kind="ground", scene=scene.id if scene else None)

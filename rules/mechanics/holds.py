@@ -1,6 +1,7 @@
 """One creature holding another. Only the captor records it, so the two sides cannot disagree."""
 
 from rules.core.errors import RuleError
+from rules.core.text import listed, when
 from rules.engine.context import Context
 from rules.mechanics.conditions import expire_named
 from rules.mechanics.turns import spend
@@ -41,13 +42,21 @@ def escape_snare(context: Context, actor: Creature, cost: Cost) -> None:
         context.report.headline(f"{actor.name} is still {snare.name}", "bad")
         return
     expire_named(context, actor, snare.name)
-    context.report.headline(f"{actor.name} {'breaks free' if snare.escape else 'beats out the flames'}", "good")
+    if not snare.escape:
+        context.report.headline(f"{actor.name} beats out the flames", "good")
+    else:
+        context.report.headline(_freed(context, actor), "good")
 
 
 def end_escape(context: Context, actor: Creature, escaped: bool) -> None:
     if escaped:
         for captor in context.table.captors(actor):
             captor.holding = None
-    context.report.headline(
-        f"{actor.name} {'breaks free' if escaped else 'is still held'}", "good" if escaped else "bad"
-    )
+        context.report.headline(_freed(context, actor), "good")
+    else:
+        context.report.headline(f"{actor.name} is still held", "bad")
+
+
+def _freed(context: Context, actor: Creature) -> str:
+    still = [*(effect.name for effect in actor.effects if effect.escape), *when(context.table.captors(actor), "held")]
+    return f"{actor.name} slips one hold, and is still {listed(still)}" if still else f"{actor.name} breaks free"

@@ -36,8 +36,8 @@ def open_request(context: Context, prompt: str, choices: list[Choice], *, for_gm
     waiting = list(context.table.requests)
     if len(waiting) >= limits.OPEN_REQUESTS:
         context.table.requests.remove(waiting[0])
-    place, parent = context.caller.place, context.caller.parent
-    request = Request(prompt=prompt, choices=choices, place=place, parent=parent, for_gm=for_gm, each=each)
+    request = Request(prompt=prompt, choices=choices, place=context.caller.place, for_gm=for_gm, each=each)
+    request.parent, request.private = context.caller.parent, context.caller.private
     return context.table.requests.add(request)
 
 

@@ -174,7 +174,7 @@ def _effects(item: Item) -> Iterator[Step]:
     named = effect.name != item.name or fold(effect.name) in CONDITIONS
     burns = named and bool(condition(effect.name).ongoing)
     if item.ongoing:
-        name = effect.name if burns else _LASTING_HARM.get(item.type, f"{item.type or item.name} damage")
+        name = effect.name if burns else _LASTING_HARM.get(item.type, f"{item.type or 'lasting'} damage")
         lasting = condition(name).model_copy(update={"ongoing": item.ongoing, "turns": effect.turns or 1})
         lasting.type = item.type or lasting.type
         yield Inflict(lasting, named=False)

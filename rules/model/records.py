@@ -56,6 +56,7 @@ class Request(Record):
     choices: list[Choice]
     place: int
     parent: int | None = None
+    private: bool = False  # asked in a private thread
     for_gm: bool = False
     each: bool = False  # every choice is to be taken once, instead of one in all
     taken: list[int] = Field(default_factory=list)
@@ -71,6 +72,13 @@ class Store(Record):
     open: bool = True
     prices: int = 100  # percent of each item's list price
     scene: int | None = None  # each scene has a ground of its own
+    place: int | None = None  # the private thread that it was made in, while it is known only there
+
+    def is_known_in(self, place: int) -> bool:
+        return self.place in (None, place)
+
+    def is_open_in(self, place: int) -> bool:
+        return self.open and self.is_known_in(place)
 
 
 class Catalogue(Record):

@@ -13,7 +13,8 @@ FAMILIAR_TYPES = (
     "radiant", "slashing", "thunder",
 )  # fmt: skip
 _PUNCTUATION = " .,;:!?'\"()。"
-_TYPE_SPELLINGS = {"firey": "fire", "fiery": "fire"} | {long: short for short, long in FAMILIAR_STATS.items()}
+_TYPE_SPELLINGS = {"firey": "fire", "fiery": "fire", "will": "wil"}
+_TYPE_SPELLINGS |= {long: short for short, long in FAMILIAR_STATS.items()}
 
 
 def find_stat(text: str, stats: Mapping[str, str]) -> str | None:

@@ -48,6 +48,7 @@ def roll_amount(context: Context, text: str, label: str, creatures: Sequence[Cre
 
 def damage(context: Context, action: Damage) -> None:
     victims, kind = subjects(context, action.who), damage_type(action.type) if action.type else ""
+    context.game.require_damage_type(kind)
     amount = roll_amount(context, action.amount, "damage", victims)
     for victim in victims:
         if not victim.gone:

@@ -82,11 +82,11 @@ def confirm(context: Context, use: PowerUse, action: Attack) -> None:
     if action.confirmed or context.caller.delegated or not (context.caller.tapped or action.target is None):
         return
     confirmed = action.but(confirmed=True)
-    if context.report.area:
-        names = listed((target.name for target in use.targets), most=limits.COMBATANTS)
-        raise Question(f"{use.item.name} would catch {names}.", [Offer("Go ahead", confirmed, "primary")])
+    names = listed((target.name for target in use.targets), most=limits.COMBATANTS)
+    caught = f"{use.item.name} would catch {names}. " if context.report.area else ""
     collapsed = [target for target in use.targets if target.kind == "npc" and target.status != "up"]
     if collapsed and use.item.damage:
-        raise Question(
-            f"{names_of(collapsed)} is down, and any damage would kill.", [Offer("Kill", confirmed, "danger")]
-        )
+        down = f"{names_of(collapsed)} {'is' if len(collapsed) == 1 else 'are'} down"
+        raise Question(f"{caught}{down}, and any damage would kill.", [Offer("Kill", confirmed, "danger")])
+    if caught:
+        raise Question(caught.strip(), [Offer("Go ahead", confirmed, "primary")])

@@ -14,7 +14,7 @@ from rules.engine.seat import Seat
 from rules.engine.settings import foes_hidden
 from rules.features.items.fields import build_item
 from rules.features.items.forms import edit_item_form, new_item_form, numbers_form
-from rules.features.items.handling import keep_quiet_if_shut
+from rules.features.items.handling import keep_quiet_if_hidden
 from rules.features.items.power_fields import require_useful_fields
 from rules.mechanics.bags import put, receive
 from rules.model.creature import Creature, names_of
@@ -49,7 +49,7 @@ def holder(context: Context, who: str | None) -> Creature | Store | None:
             return None
         if fold(who) in ("ground", "the ground"):
             return context.ground()
-        if chest := exactly(who, (s for s in context.table.stores if s.kind == "chest"), lambda store: store.name):
+        if chest := exactly(who, context.known_stores("chest"), lambda store: store.name):
             return chest
     return context.subject(who)
 
@@ -69,7 +69,7 @@ def _ask_by_form(context: Context, action: AddItem) -> None:
 
 def _group_named(context: Context, who: str | None) -> list[Creature]:
     """The party, a group or a list. Nothing if `who` is one holder."""
-    chests = (store.name for store in context.table.stores if store.kind == "chest")
+    chests = (store.name for store in context.known_stores("chest"))
     if who is None or re.fullmatch(r"#[0-9]+", who) or is_named(who, [CATALOGUE, "ground", "the ground", *chests]):
         return []
     group = context.find_all(who)
@@ -106,7 +106,7 @@ def add_item(context: Context, action: AddItem) -> None:
     item.quantity = 1 if item.innate else action.quantity
     if isinstance(receiver, Store):
         put(receiver, item)
-        keep_quiet_if_shut(context, receiver)
+        keep_quiet_if_hidden(context, receiver)
         context.report.headline(f"Added to {receiver.name}")
         context.report.add(Noted(text=item_line(item, full=True), shown="always" if receiver.open else "numbers"))
     else:
@@ -149,7 +149,7 @@ def edit_item(context: Context, action: EditItem) -> None:
     at = next(index for index, other in enumerate(pile) if other is item)
     pile[at : at + 1] = [] if action.remove else [edited]
     if isinstance(owner, Store):
-        keep_quiet_if_shut(context, owner)
+        keep_quiet_if_hidden(context, owner)
     hidden = owner is None or (owner.foe if isinstance(owner, Creature) else not owner.open)
     if hidden and foes_hidden(context.table.campaign):
         context.report.outcome.audience = "gm"

@@ -21,6 +21,8 @@ from rules.model.item_refs import ask_which, matching, ref_of
 from rules.model.item_text import item_line
 from rules.model.records import Store
 
+_OPENERS = {"chest": "/item chest", "shop": "/shop stock"}
+
 
 def _amount(action: Handling, item: Item, *, whole_stack: bool = False) -> int:
     if item.category == "coin" and not (action.quantity or whole_stack):
@@ -76,10 +78,10 @@ def drop(context: Context, action: Drop) -> None:
 
 def open_store(context: Context, kind: str, name: str | None) -> Store:
     """The chest or shop named, or the only one open."""
-    stores = [store for store in context.table.stores if store.kind == kind]
-    how = "/item chest" if kind == "chest" else "/shop stock"
+    stores = context.known_stores(kind)
+    how = _OPENERS[kind]
     if name is None:
-        if not (reachable := [(store.name, store.name, store) for store in stores if store.open]):
+        if not (reachable := [(store.name, store.name, store) for store in context.open_stores(kind)]):
             raise RuleError(f"No {kind} is open. The GM opens one with {how}.")
         return context.choose(f"Which {kind}?", kind, reachable)
     in_sight = [store for store in stores if store.open or context.runs_table or is_named(name, [store.name])]
@@ -91,7 +93,7 @@ def open_store(context: Context, kind: str, name: str | None) -> Store:
 
 def named_store(context: Context, kind: Literal["chest", "shop"], name: str, option: str, *, make: bool) -> Store:
     """The chest or shop of that name. A new name that is nearly an old one is asked about, in case it is a slip."""
-    stores = [store for store in context.table.stores if store.kind == kind]
+    stores = context.known_stores(kind)
     if not make or is_named(name, (store.name for store in stores)):
         return pick(name, stores, f"There is no {kind} called {{}}.", lambda store: store.name)
     begun = [store.name for store in stores if fold(store.name).startswith(fold(name))]
@@ -99,15 +101,26 @@ def named_store(context: Context, kind: Literal["chest", "shop"], name: str, opt
         offers = [Offer(old, context.action.but(**{option: old}), "primary") for old in begun]
         offers.append(Offer(f"A new {kind}", context.action.but(override=True)))
         raise Question(f"Did you mean {listed(begun, 'or')}, or a new {kind} called {name}?", offers)
-    if len(stores) >= limits.STORES:
+    if sum(store.kind == kind for store in context.table.stores) >= limits.STORES:
         raise RuleError(f"A campaign can have {limits.STORES} {kind}s. Remove one first.")
-    return context.table.stores.add(Store(name=name, kind=kind))
+    thread = context.caller.place if context.caller.private else None
+    if thread:
+        context.report.note(f"It is known only in this thread, until it is opened from another with {_OPENERS[kind]}.")
+    return context.table.stores.add(Store(name=name, kind=kind, place=thread))
 
 
-def keep_quiet_if_shut(context: Context, store: Store, *, just_shutting: bool = False) -> None:
-    """Players hear that an open store has shut, and nothing more until it opens."""
+def set_open(context: Context, store: Store, *, is_open: bool) -> None:
+    """Opening one from outside its private thread brings it out."""
+    store.open = is_open
+    if is_open and not store.is_known_in(context.caller.place):
+        store.place = context.caller.place if context.caller.private else None
+
+
+def keep_quiet_if_hidden(context: Context, store: Store, *, just_shutting: bool = False) -> None:
+    """Players hear that an open store has shut, and nothing more until it opens. Of a thread's they hear only there."""
     was = context.table.stores.as_stored(store.id)
-    if context.has_gm and not store.open and not (just_shutting and was and was.open):
+    shut = context.has_gm and not store.open and not (just_shutting and was and was.open)
+    if shut or not store.is_known_in(context.caller.place):
         context.report.outcome.audience = "gm"
 
 
@@ -124,8 +137,7 @@ def take(context: Context, action: Take) -> None:
     actor = context.able_actor()
     store = open_store(context, "chest", action.chest) if action.chest else context.ground(actor)
     if action.chest is None and not matching(action.item, store.items):
-        chests = (each for each in context.table.stores if each.kind == "chest" and each.open)
-        store = next((chest for chest in chests if matching(action.item, chest.items)), store)
+        store = next((chest for chest in context.open_stores("chest") if matching(action.item, chest.items)), store)
     item = ask_which(action.item, store.items, f"There is no {{}} to take from {store.name}.")
     spend(context, actor, "bonus")
     taken = take_from(store.items, item, _amount(action, item, whole_stack=True))
@@ -146,8 +158,9 @@ def set_chest(context: Context, action: SetChest) -> None:
         if chest.items:
             raise RuleError(f"{chest.name} is not empty. Take everything out first.")
         context.table.stores.remove(chest)
-    chest.open = chest.open if action.remove else action.open
-    keep_quiet_if_shut(context, chest, just_shutting=True)
+    else:
+        set_open(context, chest, is_open=action.open)
+    keep_quiet_if_hidden(context, chest, just_shutting=True)
     context.report.headline(f"{chest.name} is {'removed' if action.remove else 'open' if chest.open else 'shut'}")
     if chest.open and not action.remove:
         context.report.offer("Look inside", ListItems(who=chest.name))

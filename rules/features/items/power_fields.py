@@ -121,6 +121,8 @@ def require_coherent(item: Item) -> None:
 
 def require_useful_fields(game: Ruleset, item: Item, before: Item | None = None) -> None:
     """Refuse, by name, what would do nothing in this game. What an item already had may stay."""
+    if before is None or before.type != item.type:
+        game.require_damage_type(item.type)
     had = game.combat.unused_fields(before) if before else []
     if unused := [name for name in game.combat.unused_fields(item) if name not in had]:
         raise RuleError(f"{game.title} has no use for {listed(unused)}. Leave that out, as in damage d8, save dex.")

@@ -63,17 +63,21 @@ def roll_for_the_rest(context: Context, action: RollForTheRest) -> None:
 
 
 def answered_by_hand(context: Context, typed: Save | Luck) -> bool:
-    """If this roll was asked for, make it as it was asked, whatever options were typed."""
-    own_numbers = typed.lockbox if isinstance(typed, Luck) else typed.score is not None
-    if context.caller.delegated or own_numbers or not (requests := [r for r in context.table.requests if r.each]):
+    """If this roll was asked for, make it as it was asked, whatever options were typed.
+
+    What was asked in a private thread is answered only there.
+    """
+    if context.caller.delegated or (isinstance(typed, Luck) and typed.lockbox):
         return False
-    actor = roller(context)
-    for request in sorted(requests, key=lambda request: request.place != context.caller.place):
+    here = context.caller.place
+    requests = [r for r in context.table.requests if r.each and (r.place == here or not r.private)]
+    actor = roller(context) if requests else None
+    for request in sorted(requests, key=lambda request: request.place != here):
         for at, option in open_choices(request):
             wanted = unpack(option.action or "")
             if actor and wanted.who == actor.ref and _is_same_roll(context, typed, wanted):
-                if isinstance(typed, Save) and isinstance(wanted, Save) and _differs(typed, wanted):
-                    context.report.note("The request sets the DC and the mode.")
+                if isinstance(typed, Save) and isinstance(wanted, Save):
+                    _note_overruled(context, typed, wanted)
                 roll_as_asked(context, request, at, secret=typed.secret)
                 tell_progress(context, request)
                 return True
@@ -87,8 +91,11 @@ def _is_same_roll(context: Context, typed: Save | Luck, wanted: Action) -> bool:
     return type(typed) is type(wanted)
 
 
-def _differs(typed: Save, wanted: Save) -> bool:
-    return typed.dc not in (None, wanted.dc) or typed.mode not in (None, wanted.mode)
+def _note_overruled(context: Context, typed: Save, wanted: Save) -> None:
+    if typed.dc not in (None, wanted.dc) or typed.mode not in (None, wanted.mode):
+        context.report.note("The request sets the DC and the mode.")
+    if typed.score is not None:
+        context.report.note("A roll that was asked for uses the score on the sheet.")
 
 
 def show_answers(context: Context, query: ShowAnswers) -> Page:

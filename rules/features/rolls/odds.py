@@ -19,8 +19,11 @@ from rules.engine.repository import Snapshot
 from rules.engine.table import Table
 from rules.engine.what_if import WhatIf
 from rules.mechanics.conditions import taunter_of
+from rules.mechanics.powers.aiming import caught_in, read_aim, shaping_map
+from rules.mechanics.tokens import standing
 from rules.model.creature import Creature, names_of
 from rules.model.effect import Effect, Mod
+from rules.model.grid import square_name
 from rules.model.item_refs import matching, ref_of, untagged
 from rules.model.page import ChartPicture, Page
 
@@ -119,7 +122,8 @@ def _stand_in(context: Context, foe: Creature) -> Creature:
 
 
 def attack_odds(context: Context, query: AttackOdds) -> Page:
-    actor, targets = _readable(context, query.who), context.find_all(query.target)
+    actor = _readable(context, query.who)
+    targets = _aimed_at(context, actor, query)
     page = Page(f"{actor.name} attacks {names_of(targets)}")
     weapons = sorted((item for item in actor.items if item.hostile), key=lambda item: not item.equipped)
     refs = list(dict.fromkeys(ref_of(item, weapons) for item in weapons))
@@ -127,9 +131,8 @@ def attack_odds(context: Context, query: AttackOdds) -> Page:
     most_weapons = max(1, _MOST_LINES // len(targets))
     within(len(targets), "The number of targets", 1, _MOST_LINES)
     if any(map(context.hides_numbers, targets)):
-        page.lines.append(
-            f"Its numbers are hidden: this assumes an unhurt minion with {_ASSUMED_HP} HP, scores of 10 and no armour."
-        )
+        assumed = f"an unhurt minion with {_ASSUMED_HP} HP, scores of 10 and no armour"
+        page.lines.append(f"{'Its' if len(targets) == 1 else 'Their'} numbers are hidden: this assumes {assumed}.")
     refusals = []
     for name, target in product(names[:most_weapons], targets):
         weapon = next(iter(matching(name, weapons)), None)
@@ -145,6 +148,22 @@ def attack_odds(context: Context, query: AttackOdds) -> Page:
     if len(names) > most_weapons:
         page.lines.append(f"These are the first {most_weapons} weapons. Name any other in weapon.")
     return page
+
+
+def _aimed_at(context: Context, actor: Creature, query: AttackOdds) -> list[Creature]:
+    """Those named, or whoever the weapon would catch if it were aimed at that square."""
+    battle_map = context.table.map_of(actor)
+    aim = read_aim(context, query.target, battle_map)
+    if aim.square is None or battle_map is None:
+        return aim.creatures
+    weapon = next(iter(matching(query.weapon or "", actor.items)), None)
+    if weapon and shaping_map(context, weapon, battle_map):
+        _, caught = caught_in(context, battle_map, weapon, battle_map.tokens[actor.id], aim.square)
+    else:
+        caught = [creature for square, creature in standing(context.table, battle_map).items() if square == aim.square]
+    if not (others := [creature for creature in caught if creature is not actor]):
+        raise RuleError(f"Aimed at {square_name(aim.square)}, it would catch nobody.")
+    return others
 
 
 def _duel(context: Context, actor: Creature, target: Creature) -> Snapshot:

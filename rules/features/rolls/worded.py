@@ -10,7 +10,7 @@ from rules.core.text import within
 from rules.dice.patterns import HIDDEN_ROLL, PLAIN
 from rules.dice.syntax import FAMILIAR_STATS
 
-_STAT = "|".join([*FAMILIAR_STATS.values(), *FAMILIAR_STATS])
+_STAT = "|".join([*FAMILIAR_STATS.values(), "will", *FAMILIAR_STATS])
 _KIND = r"save|saving throw|check|test"
 _TEST = re.compile(rf"(?P<stat>{_STAT})(?: (?P<kind>{_KIND}))?\b|(?P<first>{_KIND}) (?P<second>{_STAT})\b")
 _MODE = re.compile(r"(?:\bwith )?\b(?:(?P<advantage>adv(?:antage)?)|(?P<disadvantage>dis(?:adv(?:antage)?)?))\b")

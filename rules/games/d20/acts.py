@@ -111,7 +111,8 @@ def act(context: Context, action: Act) -> None:
 
 def examine(context: Context, action: Examine) -> None:
     actor = context.able_actor()
-    in_view = [*actor.items, *(item for store in context.table.stores if store.open for item in store.items)]
+    stores = (store for store in context.table.stores if store.is_open_in(context.caller.place))
+    in_view = [*actor.items, *(item for store in stores for item in store.items)]
     names = [*(creature.name for creature in context.known()), *(item.name for item in in_view)]
     name = action.target
     if name and not name.startswith("#") and not matching(name, in_view):

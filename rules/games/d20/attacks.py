@@ -149,6 +149,8 @@ class D20Combat(Combat):
         pusher = battle_map.tokens.get(use.actor.id) if battle_map and use.actor else None
         if battle_map is None or (origin := use.origin or pusher) is None:
             super().shove(context, use, target, squares)
+            if battle_map:
+                context.report.note("The push has no direction on the map, so no token is moved.", once=True)
             return
         origin = pusher or origin if origin == battle_map.tokens[target.id] else origin
         if origin != battle_map.tokens[target.id] and (lost := slide(context, battle_map, origin, target, squares)[1]):

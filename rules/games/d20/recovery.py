@@ -49,7 +49,8 @@ def wake(context: Context, sleeper: Creature) -> None:
 
 def most_healing(context: Context, healer: Creature | None, label: str, dice: str) -> int:
     amount = best_total(dice, context.stats_of(healer))
-    context.report.note(f"{label} outside a fight gives its most: {amount}.", healer, once=True)
+    if dice != str(amount):
+        context.report.note(f"{label} outside a fight gives its most: {amount}.", healer, once=True)
     return max(0, amount)
 
 

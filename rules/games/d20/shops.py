@@ -10,7 +10,7 @@ from rules.core.names import fold, pick, split_names
 from rules.engine.context import Context
 from rules.features.items.catalogue import catalogue
 from rules.features.items.fields import read_price
-from rules.features.items.handling import keep_quiet_if_shut, named_store, open_store
+from rules.features.items.handling import keep_quiet_if_hidden, named_store, open_store, set_open
 from rules.mechanics.bags import owned, part_with, pay, put, receive, set_coin, spare
 from rules.mechanics.turns import spend
 from rules.model.creature import Creature
@@ -45,18 +45,18 @@ def stock(context: Context, action: Stock) -> None:
     if action.remove:
         context.table.stores.remove(shop)
         context.report.headline(f"{shop.name} closes for good")
-        keep_quiet_if_shut(context, shop)
+        keep_quiet_if_hidden(context, shop)
         return
     context.report.headline(f"{shop.name} is stocked" if action.item else f"{shop.name} is ready")
     if action.prices is not None:
         context.report.add(Changed(who=shop.name, what="prices", before=f"{shop.prices}%", after=f"{action.prices}%"))
         shop.prices = action.prices
     if action.open is not None:
-        shop.open = action.open
+        set_open(context, shop, is_open=action.open)
         context.report.headline(f"{shop.name} is {'open' if shop.open else 'shut'}")
     for name in split_names(action.item or "", map(item_name, [*shop.items, *catalogue(context)])):
         _stock_item(context, shop, name, action)
-    keep_quiet_if_shut(context, shop, just_shutting=not action.item and action.prices is None)
+    keep_quiet_if_hidden(context, shop, just_shutting=not action.item and action.prices is None)
     if shop.open or context.report.outcome.audience == "gm":
         context.report.offer("Browse", ShowShop(shop=shop.name), primary=True)
 
@@ -93,13 +93,8 @@ def show_shop(context: Context, query: ShowShop) -> Page:
 
 def buy(context: Context, action: Buy) -> None:
     actor, quantity = _customer(context), action.quantity or 1
-    sellers = [
-        s
-        for s in context.table.stores
-        if s.kind == "shop"
-        and s.open
-        and any(fold(item.name).startswith(fold(untagged(action.item))) for item in s.items)
-    ]
+    wanted = fold(untagged(action.item))
+    sellers = [s for s in context.open_stores("shop") if any(fold(item.name).startswith(wanted) for item in s.items)]
     shop = sellers[0] if action.shop is None and len(sellers) == 1 else open_store(context, "shop", action.shop)
     item = ask_which(action.item, shop.items, f"{shop.name} has no {{}} in stock.")
     bought, cost = take_from(shop.items, item, quantity), math.ceil(_value(shop, item, quantity))

@@ -108,6 +108,7 @@ GAUNTLET = Ruleset(
     turn_menu=manoeuvres.turn_menu,
     needing_aid=recovery.needing_aid,
     hurt=harm.hurt,
+    scores_take_damage=True,
     heal=harm.heal,
     apply_consequences=harm.apply_consequences,
 )

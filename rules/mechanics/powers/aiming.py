@@ -107,6 +107,9 @@ def _lay_shape(context: Context, use: PowerUse, aim: Aim, battle_map: BattleMap)
     if not caught:
         raise RuleError(f"That {item.shape} would catch nobody.")
     use.targets = [*aim.creatures, *(context.mention(c) for c in caught if c not in aim.creatures)]
-    use.origin = centre if item.shape == "burst" and centre != origin else None
+    use.origin = centre if item.shape == "burst" and (actor is None or centre != origin) else None
+    if actor is None or (item.hostile and not actor.foe):  # foes know where their own lie in wait
+        inside = context.table.creatures.get_all([token for token, at in battle_map.tokens.items() if at in area])
+        use.lurking = [creature for creature in inside if creature.secret and creature is not actor]
     context.report.area = area
     context.report.picture = map_picture(context, battle_map, public=True)

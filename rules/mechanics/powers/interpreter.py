@@ -4,6 +4,7 @@ from rules.engine.combat import PowerUse
 from rules.engine.context import Context
 from rules.mechanics.conditions import apply_effect, break_holds, expire, expire_named, withdraw
 from rules.mechanics.spawning import summon
+from rules.mechanics.targets import reveal
 from rules.mechanics.tokens import squares_apart
 from rules.model.conditions import CAPTIVE, TAUNTED
 from rules.model.creature import Creature
@@ -35,6 +36,9 @@ _BOOST_ROUNDS = 6
 def run_power(context: Context, use: PowerUse) -> None:
     """Damage is rolled once, first. Then each target takes the steps, in order."""
     context.report.struck.clear()
+    for creature in use.lurking:
+        reveal(context, creature)
+        use.targets.append(context.mention(creature))
     steps = steps_of(use.item, use.ammo, aimed=use.actor is not None)
     for step in steps:
         for harm in step.failed if isinstance(step, SavingThrow) else ():
@@ -120,6 +124,8 @@ def _inflict(context: Context, use: PowerUse, target: Creature, effect: Effect) 
     effect = effect.model_copy(update={"source": source, "taunter": source if effect.name == TAUNTED else None})
     # A reaction that is readied on its user's own turn would otherwise be over before anyone could strike.
     apply_effect(context, target, effect, from_next_turn=bool(use.item.save) or use.item.action == "reaction")
+    if effect.ongoing and target.turn is None and target.has_condition(effect.name):
+        context.report.note("Lasting harm comes as a turn starts, so it waits for a fight.", once=True)
 
 
 def _boost(context: Context, drinker: Creature, stat: str) -> None:

@@ -86,6 +86,10 @@ def test_notation_reads_as_players_mean_it(text, faces, totals, comment):
         ("3d10 t7", [7, 6, 9], "3d10cs>=7 (7, 6, 9) = 2"),
         ("+d20", [9], "d20 (9) = 9\n+d20 was read as one plain d20. For advantage, write d20 adv."),
         ("-d20+1", [9], "−d20 (9) + 1 = -8\n−d20 was read as minus one d20. For disadvantage, write d20 dis."),
+        ("d20 STR", [9], "d20 (9) = 9  # STR\nSTR was read as a comment. To use it, write str save or d20+str."),
+        ("d20 dc15", [9], "d20 (9) = 9  # dc15\nThe 15 was read as a comment. For a pass or a fail, write >= 15."),
+        ("d20+1 str save", [9], "d20 (9) + 1 = 10  # str save"),
+        ("d20 # str dc 15", [9], "d20 (9) = 9  # str dc 15"),
         ("d6ro1 # luck", [1, 1], "d6ro1 (1→1) = 1  # luck"),
     ],
 )

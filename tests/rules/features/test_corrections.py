@@ -4,9 +4,11 @@ import pytest
 
 from rules.actions.belongings import EditItem, SetChest, Stock, Take
 from rules.actions.campaign import FixAttack
-from rules.actions.combat import Attack
-from rules.actions.creatures import SetCondition, SetField, ShowSheet
+from rules.actions.combat import Attack, Hazard
+from rules.actions.creatures import Damage, SetCondition, SetField, ShowSheet
 from rules.actions.fights import PlaceToken
+from rules.actions.rolls import RollDice
+from rules.features.rolls.worded import worded_roll
 from tests.tabletop import ANN, BOB, GM, Tabletop
 
 
@@ -17,6 +19,21 @@ def table():
     table.add("Bo", owner=BOB, items=["Axe: damage d6"])
     table.add("Ogre", hp=30)
     return table
+
+
+@pytest.mark.parametrize(("ruleset", "stat"), [("d20", "dexterity"), ("gauntlet", "con")])
+def test_damage_to_a_score_that_the_game_cannot_harm_is_refused(ruleset, stat):
+    table = Tabletop(ruleset)
+    table.add("Ada", owner=ANN)
+    for action in (Damage(who="Ada", amount="4", type=stat), Hazard(details=f"damage 4, type {stat}")):
+        assert f"no damage comes off {stat[:3].upper()}" in table.refusal(GM, action)
+
+
+def test_will_is_read_as_wil():
+    table = Tabletop("gauntlet")
+    table.add("Ada", owner=ANN)
+    assert table.play(GM, Damage(who="Ada", amount="4", type="Will")).changed("Ada", "WIL") == (10, 6)
+    assert worded_roll(RollDice(dice="will save")).stat == "wil"
 
 
 def test_a_new_mode_keeps_the_d20_and_rolls_only_what_is_missing(table):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.actions.belongings import AddItem, Buy, EditItem, SetChest, ShowShop, Stock
+from rules.actions.belongings import AddItem, Buy, EditItem, SetChest, ShowShop, Stock, Take
 from rules.actions.creatures import SetRelation, ShowRelations
 from rules.actions.rolls import RollDice, Say
 from rules.engine.seat import Caller, Seat
@@ -47,6 +47,19 @@ def test_others_go_on_seeing_the_last_level_that_was_no_secret(table):
     seen = [table.page(user, ShowRelations(who="Ada")).sections["Their own view"] for user in (BOB, ANN, GM)]
     assert seen == [["Bo: friends"], ["Bo: enemies"], ["Bo: enemies"]]
     assert table.play(ANN, feeling.but(level="allies")).changed("Ada", "") == ("friends", "allies")
+
+
+def test_a_shop_or_chest_from_a_private_thread_is_known_only_there_until_it_is_opened_elsewhere(table):
+    for action in (Stock(shop="Fence", item="Dagger"), SetChest(name="Stash"), AddItem(name="Torch", who="Stash")):
+        table.play(GM, action, place=THREAD)
+    assert "No shop is open" in table.refusal(BOB, Buy(item="Dagger"))
+    assert "no shop called" in table.refusal(BOB, Buy(item="Dagger", shop="Fence"))
+    assert "Stash" not in table.refusal(BOB, Take(item="Torch"))
+    assert Seat(table.table, table.game, Caller(BOB, 10)).known_stores("chest") == []
+    assert "Dagger" in table.look(BOB, ShowShop(), THREAD)
+    assert table.play(GM, Stock(shop="Fence", item="Rope")).outcome.audience == "gm"
+    assert table.play(GM, Stock(shop="Fence", open=True)).outcome.audience == "all"
+    assert "Rope" in table.look(BOB, ShowShop())
 
 
 def test_nothing_is_heard_of_a_shut_shop_or_chest_until_it_opens(table):

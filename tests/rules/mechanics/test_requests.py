@@ -38,7 +38,7 @@ def test_a_typed_save_takes_the_dc_and_the_mode_that_were_asked_for():
     [
         ("d20", AskForRoll(stat="str"), Check(stat="str"), False),
         ("d20", AskForRoll(stat="str"), Save(stat="dex"), False),
-        ("d20", AskForRoll(stat="str"), Save(stat="str", score=18), False),
+        ("d20", AskForRoll(stat="str"), Save(stat="str", score=18), True),
         ("d20", AskForRoll(stat="str"), RollDice(dice="str save"), True),
         ("d20", AskForRoll(roll="luck"), Luck(), True),
         ("gauntlet", AskForRoll(stat="str"), Check(stat="str"), True),
@@ -51,6 +51,14 @@ def test_only_the_roll_that_was_asked_for_counts_and_is_kept_secret(ruleset, ask
     typed = worded_roll(typed) if isinstance(typed, RollDice) else typed
     assert table.play(ANN, typed, 3).outcome.audience == ("roller" if counts else "all")
     assert [request.taken for request in table.table.requests] == [[0] if counts else []]
+
+
+def test_what_was_asked_in_a_private_thread_is_answered_only_there():
+    table = party()
+    table.private_places.add(11)
+    table.play(GM, AskForRoll(who="Ada", stat="cha", dc=18), place=11)
+    assert table.play(ANN, Save(stat="cha"), 12).test.against == "vs DC 11"
+    assert table.play(ANN, Save(stat="cha"), 12, place=11).test.against == "vs DC 18"
 
 
 def test_the_last_answer_calls_the_gm_with_every_result_that_stands():

@@ -206,6 +206,55 @@ def test_a_push_moves_its_target_and_a_wall_hurts():
     assert (pushed.test.against, table.square("Rat 1"), table["Rat 1"].hp) == ("vs DC 15", "C1", 16)
 
 
+def in_a_row(details):
+    table = armed("d20", details)
+    table.lay_out("9x3", Ada="A2", Bo="A1", Rat_1="D2", Rat_2="E2", Rat_3="I1")
+    return table
+
+
+def test_a_hazard_pushes_away_from_its_centre_and_says_when_it_has_none():
+    table = in_a_row("damage d6")
+    table.play(GM, Hazard(who="D2", details="burst 1, push 2"))
+    assert [table.square(name) for name in RATS[:2]] == ["D2", "G2"]
+    assert "no token is moved" in table.play(GM, Hazard(who="Bo", details="push 2")).notes
+
+
+def test_an_area_flushes_out_a_secret_foe_that_its_question_did_not_name():
+    table = in_a_row("category ability, damage 3, save dex, burst 1, range 9")
+    table.edit("Rat 2", secret=True)
+    assert table.refusal(ANN, Use(item="Power", target="D2"), tapped=True) == "Power would catch Rat 1."
+    assert "Rat 2" not in table.look(ANN, AttackOdds(weapon="Power", target="D2"))
+    blast = table.play(ANN, table.offers["Go ahead"], table.fails, table.fails, tapped=True)
+    assert (table.hp(*RATS), table["Rat 2"].secret, blast.outcome.audience) == ([17, 17, 20], False, "all")
+
+
+def test_odds_can_be_aimed_at_a_square():
+    table = in_a_row("category ability, damage 3, save dex 11, burst 1, range 9")
+    [lines] = table.page(ANN, AttackOdds(weapon="Power", target="D1")).sections.values()
+    assert lines == [f"{name}: Fails its save 50% · kill 0%" for name in RATS[:2]]
+
+
+def test_an_area_warns_of_whom_it_would_kill():
+    table = in_a_row("category ability, damage 3, save dex, burst 1, range 9")
+    table.edit("Rat 2", kind="npc", hp=0, status="stable")
+    asked = table.refusal(ANN, Use(item="Power", target="Rat 1"), tapped=True)
+    assert asked == "Power would catch Rat 1 and Rat 2. Rat 2 is down, and any damage would kill."
+
+
+def test_lasting_harm_outside_a_fight_says_that_it_waits():
+    table = armed("d20", "damage d6")
+    gassed = table.play(GM, Hazard(who="Ada", details="ongoing d4"))
+    assert (gassed.gained("Ada"), "waits for a fight" in gassed.notes) == (["lasting damage"], True)
+
+
+def test_an_escape_says_what_still_holds():
+    table = armed("d20", "damage d6")
+    for name in ("entangled", "pinned"):
+        table.play(GM, Hazard(who="Ada", details=f"condition {name}, escape str 12"))
+    assert table.play(ANN, Escape(), table.passes).outcome.headline == "Ada slips one hold, and is still pinned"
+    assert table.play(ANN, Escape(), table.passes).outcome.headline == "Ada breaks free"
+
+
 def test_a_burst_pushes_away_from_its_centre_the_farthest_first():
     table = armed("d20", "category ability, save str, burst 2, range 9, push 1")
     table.lay_out("9x2", Ada="I1", Bo="I2", Rat_1="D1", Rat_2="E1", Rat_3="H2")
