@@ -73,12 +73,19 @@ class Wanted:
     place: int = 0
 
 
+def _wanted_by(wait: Wait, seat: Seat) -> Wanted:
+    """A tap is answered where it is made, so a private thread's business has buttons only in that thread."""
+    text, offers = wait.wanted(seat)
+    elsewhere = wait.where.private and 0 < wait.where.place != seat.caller.place
+    return Wanted(text, [] if elsewhere else offers, wait.where.place)
+
+
 def wanted_of(seat: Seat, places: Collection[int]) -> list[Wanted]:
     """What the table wants of one member, in the places that they can see. A fight of theirs is wanted anywhere."""
     user = seat.caller.user
     own = [wait for wait in waits(seat.table) if user in wait.users()]
     seen = [wait for wait in own if wait.where.place in places or not isinstance(wait, RequestWait | SceneWait)]
-    wanted = [Wanted(*wait.wanted(seat), wait.where.place) for wait in seen]
+    wanted = [_wanted_by(wait, seat) for wait in seen]
     for character in seat.table.characters(user):
         if character.points or character.rewards:
             spend = Offer("Spend level rewards", LevelMenu(who=character.ref))

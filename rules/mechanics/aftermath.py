@@ -73,7 +73,8 @@ def _see_to_the_fallen(context: Context) -> None:
         if creature.foe:
             context.pending.lost_a_foe.update([fight.id] if fight else [])
         elif fight:
-            _check_on_the_party(context, [other for other in context.table.combatants(fight) if not other.foe], fight)
+            side = [other for other in context.table.combatants(fight) if not (other.foe or other.gone)]
+            _check_on_the_party(context, side, fight)
         elif not creature.gone:
             _check_on_the_party(context, context.table.companions(creature), None)
 
@@ -110,7 +111,7 @@ def _check_on_the_party(context: Context, side: Sequence[Creature], fight: Fight
         and all(creature.status != "up" for creature in side)
         and Noted(text=prompt) not in context.report.outcome.events
     ):
-        fallen = [creature.id for creature in side if not creature.gone]
+        fallen = [creature.id for creature in side]
         choices = [
             choice("They come round later", Defeat(fallen=fallen, dead=False)),
             choice("Left for dead", Defeat(fallen=fallen, dead=True)),

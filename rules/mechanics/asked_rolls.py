@@ -42,7 +42,8 @@ def roll_for_others(context: Context, request: Request, choices: Iterable[int]) 
             roll_as_asked(context, request, at)
     if any(answer.secret for answer in report.answers):
         report.d20s.clear()  # or the tally of d20s would show them to anyone
-        told.events.append(Noted(text=f"Rolled in secret: {listed(each.roll.label for each in report.answers)}."))
+        names = listed(each.roll.label for each in report.answers)
+        told.events.append(Noted(text="In secret." if names in told.headline else f"Rolled in secret: {names}."))
         _offer_results(context, request)
     elif context.table.requests.get(request.id):  # else they are told with everyone's
         told.events += [answer.roll for answer in report.answers]

@@ -6,7 +6,7 @@ from rules.model.conditions import completed
 from rules.model.creature import Creature
 from rules.model.effect import Effect
 from rules.model.item import Item
-from rules.model.outcome import Rolled
+from rules.model.outcome import Noted, Rolled
 
 
 def start_of_turn(context: Context, creature: Creature) -> None:
@@ -25,6 +25,8 @@ def _suffer(context: Context, creature: Creature, effect: Effect) -> None:
     throw = context.roll(effect.ongoing, f"{effect.name} on {creature.name}")
     context.report.show_roll(f"{context.mention(creature).name}, {effect.name}", throw)
     context.game.hurt(context, creature, max(0, throw.total), effect.type)
+    if creature.status == "dead" and not creature.foe:  # a foe's death shows as a change of health
+        context.report.add(Noted(text=f"{creature.name} dies.", news=True))
 
 
 def _recharge(context: Context, creature: Creature, item: Item) -> None:

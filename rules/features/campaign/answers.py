@@ -43,7 +43,7 @@ def withdraw_request(context: Context, action: WithdrawRequest) -> None:
 
 class RequestWait(Wait):
     def __init__(self, table: Table, request: Request) -> None:
-        super().__init__(table, f"request {request.id}", request.place, request.parent)
+        super().__init__(table, f"request {request.id}", request.place, request.parent, private=request.private)
         self.request = request
 
     def since(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from rules.actions.campaign import AskUndo, FixAttack, Undo
 from rules.actions.combat import Attack
+from rules.actions.fights import Away
 from rules.core import limits
 from rules.core.action import Action, Offer
 from rules.core.errors import Question, RuleError
@@ -21,8 +22,9 @@ from rules.model.outcome import Changed
 
 def _latest(context: Context, wanted: Callable[[Action], bool], user: int | None) -> int:
     for entry in context.table.source.latest(context.caller.place, user):
-        own_doing = user is None or entry.cause is None
-        if own_doing and not context.table.undo_marks.get(entry.number) and wanted(unpack(entry.action)):
+        done, own_doing = unpack(entry.action), user is None or entry.cause is None
+        timed_return = isinstance(done, Away) and not entry.user  # which the clock would only do again
+        if own_doing and not timed_return and not context.table.undo_marks.get(entry.number) and wanted(done):
             return entry.number
     raise RuleError("I see nothing recent here for that. Give the entry number from the foot of the post.")
 

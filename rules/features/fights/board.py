@@ -60,7 +60,9 @@ def _state_of(table: Table, fight: Fight) -> str:
         return "the party is down"
     awaited = table.awaited(fight)
     many_foes = len(awaited) > 3 and all(creature.foe for creature in awaited)
-    return f"{'paused at' if fight.paused else 'waiting for'} {'the foes' if many_foes else names_of(awaited)}"
+    if fight.paused:
+        return "paused until someone plays"
+    return f"waiting for {'the foes' if many_foes else names_of(awaited)}"
 
 
 def _party_is_down(table: Table, fight: Fight) -> bool:
@@ -125,6 +127,8 @@ def turn_buttons(table: Table, fight: Fight) -> list[Offer]:
             Offer("Attack", TurnScreen(stamp=stamp)),
             *rest,
         ]
+    if all(creature.turn and "main" in creature.turn.spent for creature in awaited):
+        return [Offer("End turn", Pass(stamp=stamp), "primary"), rest[0], sheet]
     if all(creature.modifier(Mod.NO_MAIN) for creature in awaited):
         return [replace(rest[0], style="primary"), *rest[1:]]
     return [attack, *rest]
@@ -149,7 +153,11 @@ def _run_buttons(table: Table, run: Run, fight: Fight) -> list[Offer]:
 
 
 def show_fight(context: Context, query: ShowFight) -> Page:
-    return board(context, current_fight(context), public=query.public)
+    fight = current_fight(context)
+    if fight.private and 0 < fight.place != context.caller.place:  # a tap would be answered here, in front of everyone
+        page = board(context, fight, public=False)
+        return replace(page, lines=[*page.lines, "It is played in its own thread."], offers=[])
+    return board(context, fight, public=query.public)
 
 
 def turn_menu(context: Context, query: TurnMenu) -> Page:

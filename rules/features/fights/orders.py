@@ -2,7 +2,7 @@
 
 import re
 
-from rules.actions.combat import Act, Attack, Use
+from rules.actions.combat import Act, Attack, Move, Use
 from rules.actions.fights import Away, Declare, SetOrders, ShowOrders
 from rules.core.action import Offer, Right
 from rules.core.errors import RuleError
@@ -63,12 +63,14 @@ def _pinned_down(context: Context, actor: Creature, attack: Attack) -> Attack:
 
 def describe_declared(context: Context, declared: Declared) -> str:
     action = unpack(declared.action)
-    target = _in_words(context, getattr(action, "target", None))
+    target = _in_words(context, getattr(action, "target", None) or getattr(action, "to", None))
     match action:
         case Attack(weapon=weapon):
             return f"attack {target or 'the nearest foe'}{f' with {untagged(weapon)}' if weapon else ''}"
         case Use(item=str(item)):
             return f"use {untagged(item)}{f' on {target}' if target else ''}"
+        case Move() if target:
+            return f"move to {target}"
         case Act(action=what):
             return f"{what} {target}".strip()
     return f"{action.wire.lower()} {target}".strip()
@@ -157,6 +159,8 @@ def set_away(context: Context, action: Away) -> None:
         else:
             context.come_back(member.id)
     characters = [context.mention(character) for user in users for character in table.characters(user)]
+    if away and not characters:
+        raise RuleError("Nobody waits for a player with no living character, so there is no need to be away.")
     report.headline(f"{'Away' if away else 'Back'}: {listed(character.name for character in characters)}")
     if away and action.until:
         report.add(Noted(text="Until", at=action.until))

@@ -76,5 +76,7 @@ class FightWait(Wait):
         return page
 
     def _still_waiting(self) -> Page:
+        if self.fight.paused:
+            return Page("The fight is paused until someone plays", [f"Round {self.fight.round}."])
         names = listed(creature.name for creature in self.table.awaited(self.fight))
         return Page(f"Still waiting for {names}", [f"Round {self.fight.round}."])

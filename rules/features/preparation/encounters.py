@@ -53,11 +53,14 @@ def save_encounter(context: Context, action: SaveEncounter) -> None:
     report.journal_as(action, layout=None)
 
 
+def lying_in_wait(context: Context) -> list[Creature]:
+    return [creature for creature in context.known() if creature.secret and creature.place == context.caller.place]
+
+
 def _foes_here(context: Context) -> list[Creature]:
-    place = context.caller.place
-    fight = context.table.fight_in(place)
+    fight = context.table.fight_in(context.caller.place)
     present = context.table.combatants(fight) if fight else at_hand(context)
-    lurking = [creature for creature in context.known() if creature.secret and creature.place == place]
+    lurking = lying_in_wait(context)
     foes = [creature for creature in (*present, *lurking) if creature.foe]
     if not foes:
         raise RuleError("There are no foes here. Make some with /monster, or list them, as in foes:4 Goblin, Ogre.")

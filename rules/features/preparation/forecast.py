@@ -18,7 +18,7 @@ from rules.engine.settings import foes_hidden
 from rules.engine.trial import trial_context
 from rules.features.creatures.characters import take_out_of_play
 from rules.features.fights.running import at_hand, begin_fight
-from rules.features.preparation.encounters import find_encounter, lay_out, party_at_hand
+from rules.features.preparation.encounters import find_encounter, lay_out, lying_in_wait, party_at_hand
 from rules.mechanics.aftermath import settle_fights
 from rules.mechanics.orders.moves import upright
 from rules.mechanics.orders.playing import play_by_orders
@@ -80,6 +80,8 @@ def matchup_for(seat: Seat, query: Forecast, dice: Dice) -> Matchup:
     encounter = find_encounter(seat, query.encounter) if query.encounter else None
     if foes_hidden(seat.table.campaign) and not seat.is_gm:
         raise RuleError("The GM keeps the foes' numbers hidden, and a forecast would give them away.")
+    if seat.in_run and not seat.is_gm:
+        raise RuleError("In a run the foes' numbers are hidden, and a forecast would give them away.")
     fight = None if encounter else seat.fight_here()
     caller = replace(seat.caller, place=fight.place) if fight else seat.caller
     context = trial_context(seat.table.snapshot(), seat.game, caller, dice)
@@ -108,7 +110,7 @@ def _fighters(context: Context, encounter: Encounter | None) -> list[Creature]:
         party = party_at_hand(context)
         fighters = [*party, *lay_out(context, encounter, party)]
     else:
-        fighters = context.table.combatants(fight) if fight else at_hand(context)
+        fighters = context.table.combatants(fight) if fight else [*at_hand(context), *lying_in_wait(context)]
     if not any(each.foe for each in upright(fighters)):
         raise RuleError("There is no foe here to fight. Make one with /monster, or name a saved encounter.")
     if all(each.foe for each in upright(fighters)):

@@ -19,7 +19,7 @@ from rules.actions.creatures import (
     TakeReward,
 )
 from rules.actions.fights import Away, ClearMap, PlaceToken, SetFoes, SetMap
-from rules.actions.runs import SetHatedFoe
+from rules.actions.runs import JoinRun, SetHatedFoe
 from rules.actions.story import EditNote, RemoveNote, YourMove
 from rules.core.action import ACTIONS_BY_WIRE_NAME, Action
 from rules.core.text import counted, when
@@ -36,7 +36,7 @@ _BOOKKEEPING = (
 )  # fmt: skip
 
 
-_TOLD_BY_HEADLINE = (BringCharacters, CreateCharacter, GiveCharacter, MakeMonster)  # the rest is a sheet
+_TOLD_BY_HEADLINE = (BringCharacters, CreateCharacter, GiveCharacter, JoinRun, MakeMonster)  # the rest is a sheet
 
 
 def _kind_of(entry: Entry) -> type[Action]:

@@ -106,7 +106,19 @@ async def test_a_private_threads_foe_and_fight_are_known_only_there(gauntlet):
     wound = await gauntlet.gm.do("gm damage", who="Lurker", amount="1", where=den)
     assert "Lurker" not in (await gauntlet.gm.do("undo", entry=wound.entry)).public.partition("Undone: ")[2]
     outside = await gauntlet.ann.do("attack", target="Bruni")
-    assert "private thread" in (await gauntlet.ann.tap(outside, "Join the fight")).refusal
+    assert (outside.refusal, outside.labels) == ("Bruni is somewhere else.", [])
+
+
+async def test_a_private_threads_business_has_buttons_only_in_that_thread(gauntlet):
+    gm, den = gauntlet.gm, await gauntlet.add_thread(gauntlet.gm, private=True)
+    gauntlet.env.backend.add_thread_member(den.id, gauntlet.bob.id)
+    await gm.do("monster", name="Lurker", str=9, hp=3, where=den)
+    await gm.do("fight start", who="Lurker, Bruni", where=den)
+    assert "Attack" in (await gauntlet.bob.do("recap", where=den)).labels
+    outside = await gauntlet.bob.do("recap")
+    assert (f"<#{den.id}>" in outside.private, "Attack" in outside.labels) == (True, False)
+    board = await gauntlet.bob.do("fight show")
+    assert (board.public, board.labels) == ("", [])
 
 
 async def test_neither_a_number_nor_a_taken_name_gives_a_secret_foe_away(gauntlet):

@@ -81,6 +81,21 @@ async def test_an_absence_with_a_stand_in_ends_when_it_was_said_to(d20):
     assert "someone else's" in (await cy.do("act", action="dodge", who="Mira")).refusal
 
 
+async def test_a_bare_undo_passes_over_a_timed_return(d20):
+    await d20.ann.do("away", until="1 day")
+    await d20.gm.do("gm damage", who="Oskar", amount="3")
+    assert "Back: Mira" in (await d20.wait(30)).public
+    assert "Damage to Oskar" in (await d20.gm.do("undo")).public
+
+
+async def test_a_reminder_to_someone_who_has_attacked_leads_with_end_turn(d20):
+    board = await open_fight(d20, first="players")
+    await d20.bob.tap(board, "Pass")
+    await d20.ann.do("move", to="Thug 1")
+    await d20.ann.do("attack", MISS, target="Thug 1")
+    assert (await d20.wait(25)).labels == ["End turn", "Other", "My sheet"]
+
+
 async def test_a_won_fight_that_is_left_open_reminds_only_the_gm_and_only_once(d20):
     await open_fight(d20, first="players")
     await d20.gm.do("gm damage", who="Thug", amount="9")

@@ -31,6 +31,13 @@ async def test_highlighted_buttons_alone_finish_a_run_across_a_restart_and_an_im
         assert "against clockwork bailiffs" in (await player.do("gauntlet show")).private
 
 
+async def test_a_campaign_cannot_be_started_over_a_run(server):
+    await server.ann.do("gauntlet start")
+    assert "would be cut off" in (await server.gm.do("campaign start", name="Late", ruleset="d20")).refusal
+    await server.ann.do("gauntlet end")
+    assert "Late" in (await server.gm.do("campaign start", name="Late", ruleset="d20")).public
+
+
 async def test_the_votes_cast_decide_once_the_reminder_has_gone_unanswered(server):
     server.dice.roll, ann, bob = SeededDice(1).roll, server.ann, server.bob
     muster = await ann.do("gauntlet start")

@@ -9,8 +9,10 @@ import pytest
 
 from benchmarks.grading import new_party, too_many
 from bot.features.forecast import OwnDice
+from rules.actions.creatures import MakeMonster
 from rules.actions.fights import StartFight
 from rules.actions.preparation import Forecast, SaveEncounter
+from rules.core.errors import RuleError
 from rules.engine.seat import Caller, Seat
 from rules.features.preparation.forecast import matchup_for
 from rules.features.preparation.forecast_tally import Tally, forecast_page
@@ -39,6 +41,15 @@ def gauntlet_duel(striker, struck):
         stands = 1 if damage <= hp else max(0, min(left, 19)) / 20
         chance += 1 - (stands and stands * gauntlet_duel((max(0, hp - damage), left, die), striker))
     return chance / striker[2]
+
+
+def test_a_gms_forecast_counts_the_secret_foes_that_lie_in_wait():
+    table = Tabletop("gauntlet")
+    table.add("Ada", owner=ANN)
+    table.play(GM, MakeMonster(name="Imp", count=2, secret=True, fields={"str": "5", "hp": "2"}))
+    assert forecast(table, 1)[0].sides == "Ada against Imp ×2"
+    with pytest.raises(RuleError, match="no foe here"):
+        forecast(table, 1, user=ANN)
 
 
 def test_a_gauntlet_duel_comes_out_at_its_exact_chance():

@@ -5,7 +5,7 @@ import pytest
 from rules.actions.belongings import AddItem
 from rules.actions.combat import Aid, Attack, Push, Rest, Use
 from rules.actions.creatures import Damage
-from rules.actions.fights import Skip, StartFight
+from rules.actions.fights import Away, Skip, StartFight
 from rules.actions.rolls import Luck
 from tests.tabletop import ANN, BOB, GM, Tabletop
 
@@ -78,6 +78,13 @@ def test_an_unloaded_crossbow_is_not_passed_over_and_offers_reload():
     start(table)
     table.refusal(BOB, Attack(approach=True), tapped=True)
     assert list(table.offers) == ["Reload", "Use Dagger"]
+
+
+def test_nobody_is_asked_what_becomes_of_a_party_that_is_all_dead():
+    table = party_and("gauntlet", "Rat")
+    start(table)
+    assert "Left for dead" not in table.play(GM, Damage(who="party", amount="99")).offers
+    assert "no living character" in table.refusal(ANN, Away())
 
 
 def test_each_of_two_shields_counts():

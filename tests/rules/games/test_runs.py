@@ -15,6 +15,7 @@ from rules.games.gauntlet.run.scenario import city, coloured
 from rules.mechanics.spawning import blank_monster
 from rules.model.item import Item
 from rules.model.run import Passage, Run
+from tests.dice import SeededDice
 from tests.playthrough import Playthrough, sensible, stumble_through
 from tests.tabletop import ANN, BOB, GM, Tabletop
 
@@ -96,6 +97,21 @@ def test_harm_finds_only_those_who_fail_and_is_worse_as_the_fire_spreads():
     choose(table, ANN, "Jump")
     choose(table, BOB, "Jump", 10, 11, 4, *NEXT_JUNCTION)
     assert (table.hp("Ada", "Bo"), run_of(table).phase) == ([6, 1], "junction")
+
+
+def test_a_death_in_the_street_is_told():
+    table = start("Ada", street="The slate roofs", hp=1, str=1)
+    assert "Ada dies." in choose(table, ANN, "Jump", 11, 4).notes
+
+
+def test_fighting_on_out_of_turn_offers_to_attack_when_the_turn_comes():
+    table = start("Ada", "Bo", street="The great stair", hp=30)
+    table.dice = SeededDice(1)
+    for user in (ANN, BOB):
+        choose(table, user, "Break the stair behind you")
+    table.play(ANN, PressOn(ring=True))
+    assert "not Ada's turn" in table.refusal(ANN, PressOn(), tapped=True)
+    assert table.play(ANN, table.offers["When my turn comes"]).outcome.headline.endswith("attack the nearest foe")
 
 
 def test_where_nobody_would_be_hurt_half_the_party_must_pass():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from rules.actions.combat import Attack
 from rules.actions.fights import Away, PlayOn, Skip
 from rules.actions.runs import Choose, CloseVote, EndRun, GoOnWithout, JoinRun, PressOn
 from rules.core.action import Offer
@@ -15,7 +16,9 @@ from rules.games.gauntlet.run.party import as_referee, current_run, runners, vot
 from rules.games.gauntlet.run.route import ring
 from rules.mechanics.orders.playing import play_by_orders, plays_itself
 from rules.mechanics.reach import can_move
+from rules.mechanics.turns import require_turn
 from rules.model.creature import Creature, names_of
+from rules.model.outcome import Noted
 from rules.model.run import Run
 
 
@@ -37,7 +40,7 @@ def choose(context: Context, action: Choose) -> None:
     run.missed = [missing for missing in run.missed if all(missing != each.id for each in own)]
     if not settle_vote(as_referee(context, run), run):
         context.report.headline(f"{context.mention(own[0]).name} is for: {option.name}")
-        context.report.note(f"Still to vote: {names_of(yet_to_vote(table, run))}.")
+        context.report.add(Noted(text=f"Still to vote: {names_of(yet_to_vote(table, run))}.", passing=True))
 
 
 def settle_vote(context: Context, run: Run) -> bool:
@@ -92,7 +95,9 @@ def press_on(context: Context, action: PressOn) -> None:
     if fight.stalled:
         referee.run(Skip())
     elif any(map(context.plays, awaited)) or not unattended:
-        _play_turn(referee, run, context.waiting_on_caller(fight)[0], at_the_bell=action.ring)
+        runner = context.waiting_on_caller(fight, or_later=not action.ring)[0]
+        require_turn(context.for_action(Attack()), runner, "main")
+        _play_turn(referee, run, runner, at_the_bell=action.ring)
     else:
         fight.attended, fight.paused = fight.round, False
         referee.run(PlayOn(fight=fight.id, foes=True))
