@@ -76,8 +76,7 @@ class Wanted:
 def _wanted_by(wait: Wait, seat: Seat) -> Wanted:
     """A tap is answered where it is made, so a private thread's business has buttons only in that thread."""
     text, offers = wait.wanted(seat)
-    elsewhere = wait.where.private and 0 < wait.where.place != seat.caller.place
-    return Wanted(text, [] if elsewhere else offers, wait.where.place)
+    return Wanted(text, [] if seat.is_outside(wait.where) else offers, wait.where.place)
 
 
 def wanted_of(seat: Seat, places: Collection[int]) -> list[Wanted]:

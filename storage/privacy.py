@@ -36,7 +36,8 @@ def campaigns_with(db: sqlite3.Connection, guild: int, user: int) -> list[int]:
 
 
 def _own_words(note: Note, user: int) -> dict[str, str]:
-    text, secret = note.text if note.author == user else "", note.secret if note.secret_author == user else ""
+    text = note.text if user in note.text_authors else ""
+    secret = note.secret if note.secret_author == user else ""
     return {"name": note.name, "kind": note.kind, "text": text, "secret": secret}
 
 
@@ -64,7 +65,7 @@ def export_member(db: sqlite3.Connection, guild: int, user: int) -> bytes:
                     json.loads(portable(each, with_notes=is_gm).stored()) for each in characters_of(db, campaign, user)
                 ],
                 "entries": entries,
-                "notes": [_own_words(note, user) for note in table.notes if user in (note.author, note.secret_author)],
+                "notes": [_own_words(note, user) for note in table.notes if user in note.writers],
                 "caught_up_to": bookmark.read_to if bookmark else None,
                 "last_answered": [each.answered[user] for each in table.attendance if user in each.answered],
                 "portraits": {digest: base64.b64encode(image).decode() for digest, image in images},

@@ -68,15 +68,16 @@ class AtTheTable(Cog):
         cha: int | None = None,
         form: bool = False,
     ) -> None:
-        if form:
-            await dispatch(interaction, MakeMonster(by_form=True))
-            return
         fields = filled(str=strength, dex=dex, wil=wil, con=con, cha=cha, hp=hp, armour=armour, ac=ac, speed=speed)
         fields |= filled(
             damage=damage, attack=attack, type=damage_kind, range=reach, lethal=lethal, immune=immune, resist=resist
         )
         action = MakeMonster(name=name, count=count, like=like, secret=secret, fields=fields)
-        await dispatch(interaction, action.but(kind=kind, kind_given=True) if kind else action)
+        if kind:
+            action = action.but(kind=kind, kind_given=True)
+        if form and action != MakeMonster():
+            raise RuleError("The form asks for everything itself. Give either form or the other options.")
+        await dispatch(interaction, action.but(by_form=form))
 
     @command(description="Take back an entry: your last one, or for a GM the last one here.")
     async def undo(self, interaction: Interaction, entry: int | None = None, reason: str | None = None) -> None:

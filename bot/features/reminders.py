@@ -72,7 +72,7 @@ async def _remind(bot: Client, due: Due, reminder: Reminder) -> Sent:
     remedy = "If it is a private thread, mention me there to add me. " if notice.parent else ""
     shut = Post(
         content=f"The table is waiting for you in {place}, but I cannot post there. {remedy}"
-        "Use /recap to play on from here, or /fight end to close the fight.",
+        "/recap says what is wanted, and /fight end closes a fight.",
         pings=notice.pings,
     )
     for channel in dict.fromkeys(filter(None, (notice.parent, reminder.home))):

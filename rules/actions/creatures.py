@@ -22,6 +22,7 @@ class EditCharacter(Action, wire="EditCharacter"):
     name: Name | None = None
     notes: Annotated[str, at_most(limits.NOTES)] | None = None
     portrait: Annotated[str, at_most(limits.NOTES)] | None = None
+    seen: int | None = None  # the fingerprint of its form
 
 
 class EditSheet(Action, wire="EditSheet"):

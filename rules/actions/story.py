@@ -44,6 +44,7 @@ class AddNote(WriteNote, wire="AddNote"):
 class EditNote(WriteNote, wire="EditNote"):
     note: Words
     name: Name | None = None
+    seen: int | None = None  # the fingerprint of its form
 
 
 class TickOff(Action, wire="TickOff"):

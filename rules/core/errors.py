@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.core.action import Action, Offer
-from rules.core.forms import FormField
+from rules.core.forms import FormField, fingerprint
 
 
 class RuleError(Exception):
@@ -43,3 +43,9 @@ class Ambiguous(Question):
         super().__init__(message)
         self.typed = typed
         self.answers = answers
+
+
+def require_unchanged(form: Sequence[FormField], seen: int | None, name: str) -> None:
+    """A form sends back every field, so one that was left open would put old text over new."""
+    if seen not in (None, fingerprint(form)):
+        raise RuleError(f"{name} has been changed since that form was opened. Read it again before you save over it.")

@@ -1,5 +1,6 @@
 """What a form is made of, and how its answers come back."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -38,6 +39,11 @@ class FormField:
 
 
 PORTRAIT_UPLOAD = FormField("picture", "Portrait", picture=True)
+
+
+def fingerprint(form: Iterable[FormField]) -> int:
+    """Of what a form was opened with."""
+    return zlib.crc32(ascii([each.value for each in form]).encode())
 
 
 def menu(name: str, label: str, values: Iterable[str], value: str = "", most: int = 1) -> FormField:

@@ -15,7 +15,8 @@ from rules.engine.settings import Setting, foes_hidden
 from rules.engine.table import Table
 from rules.model.creature import Creature, creature_name, stem_of
 from rules.model.item import Item
-from rules.model.records import BattleMap, Fight, Store
+from rules.model.records import BattleMap, Fight, Request, Store
+from rules.model.run import Run
 from rules.model.story import Scene
 from rules.model.vocabulary import find_stat
 
@@ -193,6 +194,10 @@ class Seat:
         character = self.own_character()
         adrift = (fight for fight in self.table.fights if fight.place < 0)  # imported without its channel
         return (self.table.fight_of(character) if character else None) or next(adrift, None)
+
+    def is_outside(self, play: Fight | Request | Run | Caller) -> bool:
+        """Whether that is in a private thread, and the caller elsewhere. An import may have left it in none."""
+        return play.private and 0 < play.place != self.caller.place
 
     def map_here(self) -> BattleMap | None:
         adrift = (battle_map for battle_map in self.table.maps if battle_map.place < 0)

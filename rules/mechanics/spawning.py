@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rules.core import limits
+from rules.core.errors import RuleError
 from rules.core.names import exactly, fold
-from rules.core.text import listed
+from rules.core.text import listed, quoted
 from rules.engine.context import Context
 from rules.engine.seat import PARTY
 from rules.engine.table import Table
@@ -103,6 +104,11 @@ def names_in_brief(group: Sequence[Creature]) -> str:
 
 
 RESERVED = (PARTY, "ground", "the ground", "catalogue")
+
+
+def require_unreserved(name: str) -> None:
+    if fold(name) in RESERVED:
+        raise RuleError(f"{quoted(name)} has a meaning in commands. Choose another name.")
 
 
 def displace(context: Context, name: str) -> None:

@@ -69,7 +69,7 @@ def engage(context: Context, actor: Creature, target: Creature) -> None:
     """Nobody reaches into a fight from outside it, and whoever is dragged into one takes a place."""
     ours, theirs = context.table.fight_of(actor), context.table.fight_of(target)
     if theirs and ours is None and actor.kind == "character":
-        if theirs.private and 0 < theirs.place != context.caller.place:
+        if context.is_outside(theirs):
             raise RuleError(f"{target.name} is somewhere else.")
         join_first = Offer("Join the fight", JoinFight(who=actor.ref, fight=theirs.id), "primary")
         raise RuleError(f"{target.name} is in a fight that {actor.name} has not joined.", [join_first])

@@ -31,7 +31,8 @@ class Note(Record):
     secret: Verbatim[str] = ""
     portrait: Verbatim[str] = ""
     done: bool = False
-    author: int | None = None
+    author: int | None = None  # who may change it, besides a GM
+    text_authors: list[int] = Field(default_factory=list)  # everyone whose words are in it
     secret_author: int | None = None
     place: int = 0
     private: bool = False  # written in a private thread, and known only there
@@ -39,6 +40,10 @@ class Note(Record):
     @property
     def ref(self) -> str:
         return f"#{self.id}"
+
+    @property
+    def writers(self) -> tuple[int | None, ...]:
+        return self.author, *self.text_authors, self.secret_author
 
     @property
     def gm_only(self) -> bool:

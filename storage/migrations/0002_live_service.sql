@@ -19,3 +19,10 @@ CREATE INDEX records_by_name ON records (campaign, kind, json_extract(data, '$.n
     WHERE gone = 0 AND json_extract(data, '$.name') IS NOT NULL;
 CREATE INDEX records_by_holding ON records (campaign, kind, json_extract(data, '$.holding'))
     WHERE gone = 0 AND json_extract(data, '$.holding') IS NOT NULL;
+
+-- A request now says whether it was made in a private thread.
+UPDATE records SET data = json_set(data, '$.private', json('true'))
+    WHERE kind = 'request' AND EXISTS (
+        SELECT 1 FROM places p
+        WHERE p.campaign = records.campaign AND p.id = json_extract(records.data, '$.place') AND p.private
+    );

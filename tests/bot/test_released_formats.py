@@ -83,6 +83,15 @@ async def test_a_released_database_opens_and_plays_on(tmp_path):
         assert "Smash: d8+str" in (await server.ann.do("macro list")).private
 
 
+def test_a_released_request_learns_that_its_thread_is_private(tmp_path):
+    path = Path(shutil.copy(POSTED / "alarum.db", tmp_path))
+    with closing(connect(path)) as db:
+        db.execute("UPDATE places SET private = 1 WHERE campaign = ?", (D20,))
+    with closing(open_migrated(path)) as db:
+        private = [{request.private for request in load_table(db, each).requests} for each in (GAUNTLET, D20)]
+    assert private == [{False}, {True}]
+
+
 async def test_released_exports_import(tmp_path):
     def file(name):
         return name, (EXPORTED / name).read_bytes()

@@ -119,7 +119,7 @@ def _check_scene(game: Ruleset, scene: Scene) -> None:
 def _check_note(game: Ruleset, note: Note) -> None:
     lengths = {"name": (1, limits.NAME), "text": (0, limits.NOTE_TEXT), "secret": (0, limits.NOTE_TEXT)}
     check_numbers("A note", note, lengths | {"portrait": (0, limits.NOTES)})
-    check_users([note.author, note.secret_author])
+    check_users(note.writers)
     if note.portrait:
         read_portrait(note.portrait)
 

@@ -88,10 +88,12 @@ def forget(context: Context, action: Forget) -> None:
 
 def _take_words_out(table: Table, note: Note, user: int) -> None:
     """A note goes with its writer, unless someone else's text or secret is left in it."""
-    if user not in (note.author, note.secret_author):
+    if user not in note.writers:
         return
     if note.author == user:
-        note.text, note.portrait, note.author = "", "", None
+        note.author = None
+    if user in note.text_authors:
+        note.text, note.portrait, note.text_authors = "", "", []
     if note.secret_author == user:
         note.secret, note.secret_author = "", None
     if not (note.text or note.secret):

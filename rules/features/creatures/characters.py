@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterable
 from rules.actions.creatures import EditCharacter, ListCharacters, Retire, ShowSheet, SwitchCharacter
 from rules.core import limits
 from rules.core.action import Offer
-from rules.core.errors import FormNeeded, RuleError
-from rules.core.forms import PORTRAIT_UPLOAD, FormField
-from rules.core.names import exactly, fold
-from rules.core.text import listed, quoted
+from rules.core.errors import FormNeeded, RuleError, require_unchanged
+from rules.core.forms import PORTRAIT_UPLOAD, FormField, fingerprint
+from rules.core.names import exactly
+from rules.core.text import listed
 from rules.engine.context import Context
 from rules.engine.seat import NEW_CHARACTER
 from rules.features.creatures.sheets import summary
 from rules.mechanics.conditions import withdraw
-from rules.mechanics.spawning import RESERVED, displace
+from rules.mechanics.spawning import displace, require_unreserved
 from rules.model.creature import Creature, creature_name
 from rules.model.page import Page
 from rules.model.records import Member
@@ -32,8 +32,7 @@ def read_portrait(address: str) -> str:
 
 
 def claim_name(context: Context, name: str, creature: Creature | None = None) -> None:
-    if fold(name) in RESERVED:
-        raise RuleError(f"{quoted(name)} has a meaning in commands. Choose another name.")
+    require_unreserved(name)
     holder = exactly(name, context.table.creatures, creature_name)
     if holder is None or holder is creature:
         return
@@ -102,14 +101,15 @@ def take_out_of_play(context: Context, creature: Creature) -> None:
 
 def edit_character(context: Context, action: EditCharacter) -> None:
     creature = context.actor()
+    form = [
+        FormField("name", "Name", creature.name, required=True, length=limits.NAME),
+        FormField("notes", "Notes", creature.notes, length=limits.NOTES),
+        PORTRAIT_UPLOAD,
+        FormField("portrait", "Or a picture's https address", creature.portrait, length=limits.NOTES),
+    ]
     if action.name is action.notes is action.portrait is None:
-        form_fields = [
-            FormField("name", "Name", creature.name, required=True, length=limits.NAME),
-            FormField("notes", "Notes", creature.notes, length=limits.NOTES),
-            PORTRAIT_UPLOAD,
-            FormField("portrait", "Or a picture's https address", creature.portrait, length=limits.NOTES),
-        ]
-        raise FormNeeded(f"Edit {creature.name}", action.but(who=creature.ref), form_fields)
+        raise FormNeeded(f"Edit {creature.name}", action.but(who=creature.ref, seen=fingerprint(form)), form)
+    require_unchanged(form, action.seen, creature.name)
     action = action.but(portrait=action.portrait and read_portrait(action.portrait))
     context.report.headline(f"{creature.name} is edited")
     if action.name and action.name != creature.name:

@@ -154,10 +154,15 @@ def _run_buttons(table: Table, run: Run, fight: Fight) -> list[Offer]:
 
 def show_fight(context: Context, query: ShowFight) -> Page:
     fight = current_fight(context)
-    if fight.private and 0 < fight.place != context.caller.place:  # a tap would be answered here, in front of everyone
-        page = board(context, fight, public=False)
+    public = query.public and not context.is_outside(fight)
+    return in_its_place(board(context, fight, public=public), context, fight)
+
+
+def in_its_place(page: Page, context: Context, play: Fight | Run) -> Page:
+    """A tap is answered where it is made, so a private thread's buttons are offered only there."""
+    if context.is_outside(play):
         return replace(page, lines=[*page.lines, "It is played in its own thread."], offers=[])
-    return board(context, fight, public=query.public)
+    return page
 
 
 def turn_menu(context: Context, query: TurnMenu) -> Page:

@@ -89,6 +89,7 @@ def read_type(row: Row, cell: str, column: Column) -> None:
 
 def read_damage(stats: Mapping[str, str], row: Row, cell: str, column: Column) -> None:
     text = re.sub(r"(?<=[0-9]) ?d ?(?=[0-9])", "d", fold(cell))
+    text = re.sub(r"^[0-9]+ ?\(([0-9]*d[0-9][^()]*)\)", r"\1", text)  # an average, and then its dice
     term = rf"(?:[0-9]*d[0-9]+|[0-9]+|(?:{'|'.join([*stats.values(), *stats])})\b(?: mod(?:ifier)?\b)?)"
     found = re.fullmatch(rf"({term}(?: ?[+-] ?{term})*)(?:$|(?=[ (/,]))(.*)", text)
     if found is None:

@@ -13,7 +13,7 @@ from rules.engine.context import Context
 from rules.features.campaign.creature_limits import check_saved_foe
 from rules.features.creatures.fields import field_names
 from rules.mechanics.bestiary import foe_like, saved_foes
-from rules.mechanics.spawning import RESERVED, fresh_copy
+from rules.mechanics.spawning import fresh_copy, require_unreserved
 from rules.model.creature import Creature, stem_of
 from rules.model.page import Page, paged
 from rules.model.preparation import SavedFoe
@@ -65,8 +65,7 @@ def _keep(context: Context, foes: Iterable[Creature]) -> list[str]:
     replaced = []
     for foe in foes:
         foe.name = clean_name(foe.name)
-        if fold(foe.name) in RESERVED:
-            raise RuleError(f"{quoted(foe.name)} has a meaning in commands. Choose another name.")
+        require_unreserved(foe.name)
         if fold(foe.name) in saved:
             saved[fold(foe.name)].creature = foe
             replaced.append(foe.name)

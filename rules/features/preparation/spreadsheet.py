@@ -10,6 +10,7 @@ from rules.core.errors import RuleError
 from rules.core.names import fold, pick
 from rules.core.text import clean_name, within
 from rules.engine.ruleset import Ruleset
+from rules.features.campaign.creature_limits import check_saved_foe
 from rules.features.creatures.fields import field_names, write_full_fields
 from rules.features.items import cells
 from rules.features.items.fields import build_item
@@ -17,7 +18,7 @@ from rules.features.items.power_fields import require_useful_fields
 from rules.features.preparation.bestiary import foe_line
 from rules.features.spreadsheets.files import csv_file
 from rules.features.spreadsheets.importer import NAME, Column, Field, Importer, Row
-from rules.mechanics.spawning import blank_monster
+from rules.mechanics.spawning import blank_monster, require_unreserved
 from rules.model.creature import Creature, Kind
 from rules.model.item import Item
 from rules.model.vocabulary import FAMILIAR_TYPES
@@ -65,8 +66,11 @@ def _fields(game: Ruleset) -> list[Field]:
     return [
         Field(NAME, r"(?:monster|creature|foe|display)name", r"monsters?|creatures?|foes?|enemy|title|.*name"),
         Field("kind", fits=lambda column: column.mostly(lambda cell: fold(cell) in _KINDS)),
-        *(Field(stat, name, read=partial(_read_number, stat)) for stat, name in game.stats.items()),
-        *(Field(name, headers, read=partial(_read_number, name)) for name, headers in _NUMBERS.items()),
+        *(Field(stat, name, read=partial(_read_score, stat)) for stat, name in game.stats.items()),
+        *(
+            Field(name, headers, fits=_holds_numbers, read=partial(_read_number, name))
+            for name, headers in _NUMBERS.items()
+        ),
         Field("speed", r"move(?:ment)?|walk(?:ing)?(?:speed)?", read=partial(_read_distance, "speed")),
         Field("range", r"reach", read=partial(_read_distance, "range")),
         Field("damage type", r"type|dmgtype", fits=_holds_damage_types, read=cells.read_type),
@@ -87,9 +91,21 @@ def _holds_damage_types(column: Column) -> bool:
     return column.key != "type" or not column.cells or column.mostly(lambda cell: fold(cell) in FAMILIAR_TYPES)
 
 
+def _holds_numbers(column: Column) -> bool:
+    """Under Attack, many tables name the weapon."""
+    return column.key != "attack" or not column.cells or column.mostly(lambda cell: re.search(r"[0-9]", cell))
+
+
+def _read_score(stat: str, row: Row, cell: str, column: Column) -> None:
+    if re.fullmatch(r"[+-]?[0-9]{1,2}", fold(cell)) and any(fold(each)[:1] in ("+", "-") for each in column.cells):
+        row.guesses.append("A column of stats with + or − in it holds bonuses, so +2 is a score of 14.")
+        cell = str(10 + 2 * int(fold(cell)))
+    _read_number(stat, row, cell, column)
+
+
 def _read_number(name: str, row: Row, cell: str, column: Column) -> None:
-    """Such as 7 (2d6), or 15 (leather armour)."""
-    row.values[name] = re.sub(r"\s*\(.*\)$", "", cell)
+    """Such as 7 (2d6), 15 (leather armour) or 12 gp."""
+    row.values[name] = re.sub(r"\s*(?:\(.*\)|gp)$", "", cell)
 
 
 def _read_distance(name: str, row: Row, cell: str, column: Column) -> None:
@@ -97,7 +113,11 @@ def _read_distance(name: str, row: Row, cell: str, column: Column) -> None:
         row.guesses.append(f"{column.title}: a cell with no distance, such as fly, is left at the usual {name}.")
         return
     distance = Row(guesses=row.guesses)
-    in_fives = column.mostly(lambda each: re.fullmatch(r"[1-9][0-9]*[05]", each))
+    numbers = [each for each in column.cells if each.isdecimal()]
+    in_fives = all(each[-1] in "05" for each in numbers) and any(len(each) > 1 for each in numbers)
+    if name == "speed" and re.match(r"0\b", cell):
+        row.values[name] = "0"
+        return
     (cells.read_feet if cells.in_feet(column) or in_fives else cells.read_squares)(distance, cell, column)
     if "range" in distance.values:
         row.values[name] = distance.values["range"]
@@ -119,4 +139,6 @@ def _build(game: Ruleset, row: Row) -> Creature:
         power = build_item(game.stats, Item(name=clean_name(name)), {"details": details, "category": "ability"})
         require_useful_fields(game, power)
         foe.items.append(power)
+    require_unreserved(foe.name)
+    check_saved_foe(game, foe)
     return foe

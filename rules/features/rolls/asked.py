@@ -69,10 +69,9 @@ def answered_by_hand(context: Context, typed: Save | Luck) -> bool:
     """
     if context.caller.delegated or (isinstance(typed, Luck) and typed.lockbox):
         return False
-    here = context.caller.place
-    requests = [r for r in context.table.requests if r.each and (r.place == here or not r.private)]
+    requests = [request for request in context.table.requests if request.each and not context.is_outside(request)]
     actor = roller(context) if requests else None
-    for request in sorted(requests, key=lambda request: request.place != here):
+    for request in sorted(requests, key=lambda request: request.place != context.caller.place):
         for at, option in open_choices(request):
             wanted = unpack(option.action or "")
             if actor and wanted.who == actor.ref and _is_same_roll(context, typed, wanted):

@@ -1,10 +1,12 @@
 """Writing in the notebook."""
 
+from difflib import SequenceMatcher
+
 from rules.actions.story import AddNote, EditNote, RemoveNote, ShowNote, TickOff, WriteNote
 from rules.core import limits
 from rules.core.action import Offer
-from rules.core.errors import FormNeeded, RuleError
-from rules.core.forms import PORTRAIT_UPLOAD, FormField
+from rules.core.errors import FormNeeded, RuleError, require_unchanged
+from rules.core.forms import PORTRAIT_UPLOAD, FormField, fingerprint
 from rules.core.names import exactly, is_named
 from rules.core.text import when
 from rules.engine.context import Context
@@ -12,6 +14,8 @@ from rules.features.creatures.characters import read_portrait
 from rules.mechanics.notes import find_note, is_open_here, known_notes, note_name
 from rules.model.outcome import Noted
 from rules.model.story import Note
+
+_PHRASE = 4  # words
 
 
 def add_note(context: Context, action: AddNote) -> None:
@@ -33,9 +37,10 @@ def add_note(context: Context, action: AddNote) -> None:
 
 def edit_note(context: Context, action: EditNote) -> None:
     note = _own_note(context, action.note)
+    form = [FormField("name", "Name", note.name, required=True, length=limits.NAME), *_text_fields(context, note)]
     if all(value is None for value in (action.name, action.kind, action.text, action.secret, action.portrait)):
-        name = FormField("name", "Name", note.name, required=True, length=limits.NAME)
-        raise FormNeeded(f"Edit {note.name}", action.but(note=note.ref), [name, *_text_fields(context, note)])
+        raise FormNeeded(f"Edit {note.name}", action.but(note=note.ref, seen=fingerprint(form)), form)
+    require_unchanged(form, action.seen, note.name)
     before = note.model_copy()
     if action.name and action.name != note.name:
         _rename(context, note, action.name)
@@ -68,13 +73,20 @@ def _rename(context: Context, note: Note, name: str) -> None:
     note.name = name
 
 
+def _write_text(note: Note, text: str, user: int) -> None:
+    """An erasure must find a member's words, so earlier writers stay on record while a phrase of theirs is left."""
+    shared = SequenceMatcher(None, note.text.split(), text.split(), autojunk=False).find_longest_match().size
+    earlier = note.text_authors if shared >= min(_PHRASE, len(note.text.split())) else []
+    note.text, note.text_authors = text, sorted({*earlier, user}) if text else []
+
+
 def _write(context: Context, note: Note, action: WriteNote) -> None:
     if action.secret is not None and not context.is_gm:
         raise RuleError("Only a GM can keep secret text. Put it in text instead.")
     note.kind = action.kind or note.kind
     note.done &= note.kind == "quest"
-    if action.text is not None:
-        note.text = action.text
+    if action.text not in (None, note.text):
+        _write_text(note, action.text or "", context.caller.user)
     if action.secret not in (None, note.secret):
         note.secret, note.secret_author = action.secret or "", context.caller.user if action.secret else None
     if action.portrait is not None:
@@ -115,7 +127,7 @@ def remove_note(context: Context, action: RemoveNote) -> None:
     if not is_open_here(context, note):
         context.report.outcome.audience = "gm"
     if note.secret and not context.is_gm:  # gone as far as players can tell, and the GM loses nothing
-        note.text, note.author = "", None
+        note.text, note.author, note.text_authors = "", None, []
     else:
         context.table.notes.remove(note)
     context.report.headline(f"Note removed: {note.name}")

@@ -142,3 +142,7 @@ async def test_a_gauntlet_sheet_has_a_button_for_each_save(gauntlet):
     menu = await gauntlet.ann.tap(await gauntlet.ann.do("character show"), "Roll")
     assert menu.labels == ["STR 12 save", "DEX 14 save", "WIL 9 save", "Luck", "Back"]
     assert "WIL save: FAIL" in (await gauntlet.ann.tap(menu, "WIL", 10)).public
+
+
+async def test_the_monster_form_drops_no_option_in_silence(d20):
+    assert "either form or" in (await d20.gm.do("monster", secret=True, form=True)).refusal

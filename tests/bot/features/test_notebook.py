@@ -32,6 +32,30 @@ async def test_a_quest_is_written_in_a_form_ticked_off_and_undone(gauntlet):
     assert gauntlet.state() == before
 
 
+async def test_a_form_that_was_left_open_does_not_put_old_text_over_new(gauntlet):
+    gm, ann = gauntlet.gm, gauntlet.ann
+    await ann.do("note add", name="Inn", text="Cold")
+    note, sheet = await gm.do("note edit", name="Inn"), await ann.do("character edit")
+    await ann.do("note edit", name="Inn", text="Warm")
+    await gm.do("character edit", who="Sigrid", notes="Owes money")
+    before = gauntlet.state()
+    assert "has been changed since" in (await ann.submit(sheet, name="Siggy")).refusal
+    refused = await gm.submit(note, secret="A trapdoor")
+    assert gauntlet.state() == before
+    await gm.submit(await gm.tap(refused, "Back to the form"), text="Warm")
+    assert "A trapdoor" in (await gm.do("note show", name="Inn")).private
+
+
+async def test_erasure_takes_a_notes_text_from_whoever_last_wrote_it(gauntlet):
+    gm, ann = gauntlet.gm, gauntlet.ann
+    await ann.do("note add", name="Inn", text="A stub")
+    await gm.do("note edit", name="Inn", text="Its long history")
+    await ann.tap(await ann.do("privacy forget"), "Erase")
+    assert "Its long history" in (await gm.do("note show", name="Inn")).private
+    await gm.tap(await gm.do("privacy forget"), "Erase")
+    assert "long history" not in str(gauntlet.state())
+
+
 async def test_an_npc_has_a_portrait_and_relationships_but_never_fights(gauntlet):
     gm, face = gauntlet.gm, "https://example.org/hob.png"
     await gm.do("note add", name="Hob", kind="npc", text="The innkeeper", portrait=face)

@@ -38,6 +38,13 @@ async def test_a_campaign_cannot_be_started_over_a_run(server):
     assert "Late" in (await server.gm.do("campaign start", name="Late", ruleset="d20")).public
 
 
+async def test_a_run_in_a_private_thread_has_no_buttons_outside_it(server):
+    server.dice.roll, ann, den = SeededDice(1).roll, server.ann, await server.add_thread(server.ann, private=True)
+    await ann.tap(await ann.do("gauntlet start", where=den), "Roll a stoneheart")
+    assert "Set out" in (await ann.do("gauntlet show", where=den)).labels
+    assert (await ann.do("gauntlet show")).labels == []
+
+
 async def test_the_votes_cast_decide_once_the_reminder_has_gone_unanswered(server):
     server.dice.roll, ann, bob = SeededDice(1).roll, server.ann, server.bob
     muster = await ann.do("gauntlet start")

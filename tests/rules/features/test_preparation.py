@@ -133,6 +133,23 @@ def test_a_spreadsheet_of_monsters_is_read_as_other_people_write_them():
     assert (reading.faults, [column.header for column in reading.left_out]) == (["Row 3: It has no HP."], ["Type"])
 
 
+def test_a_stat_blocks_ways_of_writing_are_read_and_previewed():
+    text = (
+        "Name,HP,STR,Speed,Reach,Attack,Damage,Gold\n"
+        "Goblin,7,-1,30,5,Scimitar,5 (1d6+2) slashing,12 gp\n"
+        "Roper,40,+4,0,10,Tendril,d8,\n"
+        "Party,1,0,5,5,Club,d4,\n"
+    )
+    reading = read_spreadsheet(foe_importer(GAMES["d20"]), text)
+    foes = reading.things.values()
+    assert [(foe.scores["str"], foe.speed, foe.items[0].range, foe.items[0].damage, foe.coin) for foe in foes] == [
+        (8, 6, 1, "1d6+2", 12),
+        (18, 0, 2, "d8", 0),
+    ]
+    assert ([column.header for column in reading.left_out], len(reading.guesses)) == (["Attack"], 2)
+    assert [fault[:6] for fault in reading.faults] == ["Row 4:"]
+
+
 def test_a_long_table_with_ways_of_moving_for_speeds_and_numbered_attacks_is_read_whole():
     rows = "".join(f'Beast {number},9,"fly, swim",1d4+2,3d6\n' for number in range(800))
     reading = read_spreadsheet(foe_importer(GAMES["d20"]), f"name,hp,speed,Attack 1 damage,Attack 2 damage\n{rows}")

@@ -9,7 +9,7 @@ from rules.core.action import Offer, Picker
 from rules.core.text import listed, when
 from rules.engine.context import Context
 from rules.engine.table import Table
-from rules.features.fights.board import board, turn_buttons
+from rules.features.fights.board import board, in_its_place, turn_buttons
 from rules.features.story.attendance import players_of
 from rules.games.gauntlet.bestiary import HATED_FOES
 from rules.games.gauntlet.characters import KIN
@@ -139,4 +139,4 @@ def show_run(context: Context, query: ShowRun) -> Page:
     if run.votes:
         page.lines.append(f"Still to vote: {names_of(yet_to_vote(table, run))}.")
     page.picture, page.public = page.picture or city_picture(table, run), False
-    return page
+    return in_its_place(page, context, run)
