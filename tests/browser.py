@@ -35,6 +35,8 @@ class Phone:
             await box.fill(str(value))
             await page.wait_for_timeout(250)
             await box.press("Escape")
+        send = await page.locator("#send-message").bounding_box()
+        assert send["x"] + send["width"] <= page.viewport_size["width"]
         await self._act(page.click("#send-message"))
 
     async def enter(self, line):

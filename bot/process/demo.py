@@ -57,7 +57,7 @@ async def demo_table(ruleset: str, port: int | None = None, dice: Dice | None = 
                     await gm.slash(channel, "map set", layout=_MAP)
                 assert isinstance(bot, Client)
                 await send_to(bot, guild.id, channel.id, _welcome(GAMES[ruleset]), NO_CAMPAIGN)
-                _keep_room_for_pictures()
+                _mend_the_layout()
                 async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
                     _run_typed_commands(preview, bot)
                     _show_command_mentions_in_embeds()
@@ -93,17 +93,18 @@ def _run_typed_commands(preview: Preview, bot: commands.AutoShardedBot) -> None:
 
 
 @cache  # once a process
-def _keep_room_for_pictures() -> None:
-    """Opening a menu makes simcord redraw the channel, in which a picture shrinks until it has loaded again.
-
-    Below two maps, the menu then slid out of view and closed. The browser test checks this too.
-    """
+def _mend_the_layout() -> None:
+    """The browser tests check both."""
+    # Opening a menu redraws the channel. A picture would shrink until it had loaded again, and move the menu away.
+    style = ".media-lightbox-trigger:has(.embed-image) { width: 100%; }"
+    # On a phone, a command's description would push the Send button off the screen.
+    style += ".channel-composer { grid-template-columns: minmax(0, 1fr); }"
     serve = PreviewServer._static
 
     async def serve_with_style(server: PreviewServer, request: Any) -> Any:
         response = await serve(server, request)
         if request.path == "/preview.css":
-            response.text += ".media-lightbox-trigger:has(.embed-image) { width: 100%; }"
+            response.text += style
         return response
 
     PreviewServer._static = serve_with_style  # type: ignore[method-assign, assignment]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -9,7 +10,6 @@ from itertools import accumulate
 from typing import Generic, TypeVar
 
 from rules.core.action import Action
-from rules.core.errors import RuleError
 from rules.dice.counting import Weights
 from rules.dice.exact import odds
 from rules.dice.source import SystemDice
@@ -91,15 +91,11 @@ class _Rehearsal(Roller):
         return rolls[-1]
 
 
-def refusal_of(context: Context, actions: Iterable[Action]) -> RuleError | None:
-    """How the rules would refuse these actions now, found on a copy of the table. No die is rolled."""
+def rehearse(context: Context, actions: Iterable[Action]) -> Context:
+    """Try these actions on a copy of the table, as far as the first die. Raises `RuleError` if they are refused."""
     trial = Context(Table(context.table.snapshot()), context.game, context.caller, SystemDice())
     trial.roller = _Rehearsal(trial.report, (), lambda dice, stats: {})
-    try:
+    with suppress(_Fork):  # a rule that has got as far as its dice will not refuse
         for action in actions:
             trial.run(action)
-    except RuleError as error:
-        return error
-    except _Fork:
-        pass  # a rule that has got as far as its dice will not refuse
-    return None
+    return trial

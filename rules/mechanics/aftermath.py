@@ -56,7 +56,8 @@ def _see_to_comings_and_goings(context: Context) -> None:
     for creature, fight in context.pending.joining:
         free = not (creature.turn or creature.gone or creature.has_condition(CAPTIVE.name))
         if free and context.table.fights.get(fight.id) and len(fight.order) < limits.COMBATANTS:
-            joins = "They join the fight." if creature.group else f"{creature.name} joins the fight."
+            several = len(context.pending.joining) > 1 and creature.group
+            joins = "They join the fight." if several else f"{creature.name} joins the fight."
             context.report.note(joins, once=True)
             join(context, fight, [creature])
     context.pending.joining.clear()

@@ -47,7 +47,7 @@ def fresh_copy(creature: Creature) -> Creature:
     copy = creature.model_copy(deep=True)
     copy.name = stem_of(creature.name)
     copy.id, copy.place, copy.group, copy.turn, copy.holding = 0, 0, None, None, None
-    copy.secret = copy.private = copy.retired = False
+    copy.secret = copy.private = copy.retired = copy.summoned = False
     copy.status, copy.lost, copy.ko_failures, copy.injury = "up", {}, 0, 0
     copy.effects = [effect for effect in copy.effects if effect.permanent or Mod.DORMANT in effect.modifiers]
     copy.hp, copy.declared, copy.rested = copy.max_hp, None, 0
@@ -65,7 +65,8 @@ def summon(context: Context, summoner: Creature | None, call: Summon) -> None:
     count = 1
     if call.count:
         throw = context.roll(call.count, "summons")
-        context.report.show_roll("How many", throw)
+        if not call.count.isdecimal():
+            context.report.show_roll("How many", throw)
         count = min(throw.total, limits.GROUP)
     count = min(count, room_for_foes(table), limits.COMBATANTS - len(fight.order if fight else ()))
     if count < 1:
@@ -74,6 +75,7 @@ def summon(context: Context, summoner: Creature | None, call: Summon) -> None:
     template = _summoned(context, summoner, call.name)
     template.items = [item for item in template.items if not item.summon]
     template.owner, template.kind = None, "minion" if summoner is None or summoner.foe else "ally"
+    template.summoned = not template.foe
     group = spawn(context, [template] * count)
     context.report.add(Noted(text=f"{names_in_brief(group)} {'arrives' if count == 1 else 'arrive'}.", news=True))
     if fight:
@@ -93,9 +95,11 @@ def _summoned(context: Context, summoner: Creature | None, name: str) -> Creatur
 
 
 def _summonable(context: Context, summoner: Creature | None) -> list[Creature]:
-    """Players write their own abilities, so theirs reach only what the GM has saved as an ally."""
+    """Players write their own abilities, so theirs reach only the GM's saved allies and the catalogue's summons."""
     if summoner and summoner.kind == "character":
-        return [creature for creature in saved_foes(context) if not creature.foe]
+        catalogued = {item.summon for item in context.game.catalogue}
+        allies = [creature for creature in saved_foes(context) if not creature.foe]
+        return [*allies, *(each for each in context.game.bestiary() if each.name in catalogued)]
     return known_foes(context)
 
 

@@ -254,4 +254,13 @@ def _end_turn(context: Context, creature: Creature) -> None:
 def close_fight(context: Context, fight: Fight) -> None:
     for creature in context.table.combatants(fight):
         leave(context, context.mention(creature))
+        if creature.summoned:
+            _dismiss(context, creature)
     context.table.fights.remove(fight)
+
+
+def _dismiss(context: Context, ally: Creature) -> None:
+    if battle_map := context.table.map_of(ally):
+        del battle_map.tokens[ally.id]
+    ally.retired = True
+    context.report.note(f"{ally.name} was summoned, and leaves.")

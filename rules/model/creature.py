@@ -64,6 +64,7 @@ class Creature(Record):
     private: bool = False  # made in a private thread, and so far known only there
     lethal: bool = False
     retired: bool = False
+    summoned: bool = False  # an ally that leaves when its fight ends
 
     scores: Verbatim[dict[str, int]]
     # Points off each score until a long rest; below zero while it is boosted.

@@ -97,6 +97,9 @@ def _aim(context: Context, actor: Creature, item: Item | None, action: Attack, b
     if not likely:
         raise RuleError(f"There is nobody here for {actor.name} to attack.")
     most = 1 if item is None or shaping_map(context, item, battle_map) else item.most_targets
+    if item and most > 1 and action.approach:  # one walk cannot bring several into reach
+        at_hand = moves.near(likely, reach_of(item))
+        likely, most = at_hand or likely, most if at_hand else 1
     could_keep_turn = action.end_turn and not context.game.main_ends_turn(context.table.campaign)
     if (len(likely) == 1 and not (could_keep_turn and context.caller.tapped)) or (
         item and item.targets >= limits.COMBATANTS

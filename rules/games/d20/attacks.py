@@ -4,7 +4,7 @@ from rules.actions.combat import Act, Attack
 from rules.core.action import Offer
 from rules.core.errors import Question, RuleError
 from rules.core.names import fold
-from rules.core.text import when
+from rules.core.text import counted, when
 from rules.engine.combat import Combat, PowerUse
 from rules.engine.context import Context
 from rules.features.items.fields import read_part
@@ -23,7 +23,7 @@ from rules.model.effect import Mod
 from rules.model.formula import doubled, maximised, plus
 from rules.model.item import Cost, Item, Part, add_to, take_from
 from rules.model.item_refs import pick_items
-from rules.model.outcome import Tone
+from rules.model.outcome import Noted, Tone
 
 
 class D20Combat(Combat):
@@ -153,7 +153,12 @@ class D20Combat(Combat):
                 context.report.note("The push has no direction on the map, so no token is moved.", once=True)
             return
         origin = pusher or origin if origin == battle_map.tokens[target.id] else origin
-        if origin != battle_map.tokens[target.id] and (lost := slide(context, battle_map, origin, target, squares)[1]):
+        if origin == battle_map.tokens[target.id]:
+            return
+        moved, lost = slide(context, battle_map, origin, target, squares)
+        if moved:
+            context.report.add(Noted(text=f"{target.name} is pushed back {counted(moved, 'square')}.", news=True))
+        if lost:
             crash(context, target, lost)
 
 

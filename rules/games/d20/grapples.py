@@ -89,7 +89,7 @@ def hit_wall(context: Context, action: HitWall) -> None:
 
 def crash(context: Context, target: Creature, squares: int) -> None:
     throw = context.roll(f"{squares}d4", "wall damage")
-    context.report.show_roll("Wall damage", throw)
+    context.report.show_roll(f"{target.name}, wall damage", throw)
     hurt(context, target, throw.total, "")
 
 

@@ -10,7 +10,7 @@ from rules.mechanics.holds import snares
 from rules.mechanics.orders.moves import Moves, upright, usable
 from rules.mechanics.orders.targeting import ranked_targets, telling_targets
 from rules.mechanics.powers.wielding import is_ready, ready_weapons
-from rules.mechanics.reach import in_reach, speed_left
+from rules.mechanics.reach import in_reach, reach_of, speed_left
 from rules.model.creature import Creature, Orders, names_of
 from rules.model.effect import Mod
 from rules.model.formula import mean_of
@@ -100,10 +100,11 @@ def _use_a_power(moves: Moves, orders: Orders) -> Action | None:
     actor = moves.actor
     for item in actor.items:
         if item.hostile and not item.plain_weapon and _may_spend(moves, orders, item) and moves.can_attack_with(item):
-            targets = telling_targets(moves, item, ranked_targets(moves, orders))
+            targets = telling_targets(moves, item, ranked_targets(moves, orders), may_walk=orders.plan != "hold")
             if targets:
                 refs = ",".join(target.ref for target in targets)
-                return Attack(who=actor.ref, weapon=ref_of(item, actor.items), target=refs)
+                walks = not in_reach(moves.context, actor, targets[0], reach_of(item))
+                return Attack(who=actor.ref, weapon=ref_of(item, actor.items), target=refs, approach=walks)
     return None
 
 

@@ -1,16 +1,18 @@
 """Playing one creature's turn with nobody there: what it declared, or else what it decides."""
 
 from rules.actions.combat import Attack
+from rules.core.errors import RuleError
 from rules.core.text import split_list
 from rules.core.wire import unpack
 from rules.engine.context import Context
 from rules.engine.table import Table
-from rules.engine.what_if import refusal_of
+from rules.engine.what_if import rehearse
 from rules.mechanics.orders.deciding import USUAL_ORDERS, decide, reload
 from rules.mechanics.orders.moves import Moves, upright
 from rules.mechanics.orders.targeting import ranked_targets
+from rules.mechanics.tokens import standing
 from rules.mechanics.turns import finish_turn
-from rules.model.creature import Creature, Declared
+from rules.model.creature import Creature, Declared, names_of
 from rules.model.records import Fight
 
 _MOST_ACTIONS = 8  # far more than a turn can pay for
@@ -45,14 +47,23 @@ def play_declared(context: Context, creature: Creature, declared: Declared) -> l
     if isinstance(action, Attack):
         reloading = reload(Moves(context, creature), USUAL_ORDERS)
         steps = [*([reloading] if reloading else []), _retargeted(context, creature, action)]
-    if refusal := refusal_of(context, steps):
-        raise refusal
+    trial = rehearse(context, steps)
+    if isinstance(action, Attack):
+        _require_no_friend_caught(trial, creature)
     headlines = []
     for step in steps:
         context.run(step)
         headlines.append(context.report.outcome.headline)
     finish_turn(creature)
     return headlines
+
+
+def _require_no_friend_caught(trial: Context, attacker: Creature) -> None:
+    """Everyone may have moved since the shape was aimed, and its player is not there to be asked."""
+    if trial.report.area and (battle_map := trial.table.map_of(attacker)):
+        inside = [each for square, each in standing(trial.table, battle_map).items() if square in trial.report.area]
+        if friends := [each for each in inside if each.foe == attacker.foe]:
+            raise RuleError(f"It would catch {names_of(friends)}.")
 
 
 def _retargeted(context: Context, creature: Creature, attack: Attack) -> Attack:

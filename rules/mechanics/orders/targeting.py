@@ -6,12 +6,15 @@ from rules.mechanics.conditions import taunter_of
 from rules.mechanics.orders.moves import Moves, forced_target, upright
 from rules.mechanics.powers.aiming import caught_in, shaping_map
 from rules.mechanics.powers.wielding import ready_weapons
+from rules.mechanics.reach import reach_of
 from rules.mechanics.targets import opponents
 from rules.mechanics.tokens import squares_apart
 from rules.model.creature import Creature, Orders
 from rules.model.effect import Mod
 from rules.model.formula import mean_of
+from rules.model.grid import Square
 from rules.model.item import Item
+from rules.model.records import BattleMap
 
 _WEAKNESS = {"down": 0, "badly hurt": 1, "hurt": 2, "unhurt": 3}
 _ROUNDS_BETWEEN_TRICKS = 3  # for a power that costs nothing and does no damage, so that it is not all that happens
@@ -55,10 +58,10 @@ def _by_nearness(moves: Moves, centre: Creature, candidates: list[Creature]) -> 
     return sorted(candidates, key=way_there)
 
 
-def telling_targets(moves: Moves, power: Item, ranked: Sequence[Creature]) -> list[Creature]:
+def telling_targets(moves: Moves, power: Item, ranked: Sequence[Creature], *, may_walk: bool) -> list[Creature]:
     """Whom to aim a power at, if it would tell and catch no friend."""
     context, actor = moves.context, moves.actor
-    allowed = moves.targets(power, approach=False)
+    allowed = moves.targets(power, approach=may_walk)
     targets = [target for target in ranked if target.status == "up" and any(target is each for each in allowed)]
     if not power.damage and not power.has("binds"):
         inflicted = power.effect.name if power.effect else ""
@@ -67,19 +70,33 @@ def telling_targets(moves: Moves, power: Item, ranked: Sequence[Creature]) -> li
         targets = [] if resting else [target for target in targets if not target.has_condition(inflicted)]
     elif not power.uses and not power.consumable and power.most_targets == 1 and _weaker_than_a_weapon(moves, power):
         return []
-    battle_map = shaping_map(context, power, context.table.map_of(actor))
-    if battle_map is None:
-        return targets[: power.most_targets]
+    if battle_map := shaping_map(context, power, context.table.map_of(actor)):
+        caught = {target.id: _caught(moves, power, battle_map, target, may_walk=may_walk) for target in targets}
+        best = max(targets, key=lambda target: caught[target.id], default=None)
+        return [best] if best and caught[best.id] else []
+    if at_hand := moves.near(targets, reach_of(power)):
+        return at_hand[: power.most_targets]
+    return [target for target in targets if may_walk and _after_a_walk(moves, power, target)][:1]
 
-    def caught(target: Creature) -> int:
-        if target.id not in battle_map.tokens:
-            return 0
-        _, everyone = caught_in(context, battle_map, power, battle_map.tokens[actor.id], battle_map.tokens[target.id])
-        safe = all(other.foe != actor.foe and (other.status == "up" or actor.lethal) for other in everyone)
-        return len(everyone) if safe and target in everyone else 0
 
-    best = max(targets, key=caught, default=None)
-    return [best] if best and caught(best) else []
+def _after_a_walk(moves: Moves, power: Item, target: Creature) -> Square | None:
+    """Where it would stand with the target in reach, if it can get there this turn."""
+    route = moves.route_to(target, reach_of(power))
+    return route.path[-1] if route and route == moves.approach(target, reach_of(power)) else None
+
+
+def _caught(moves: Moves, power: Item, battle_map: BattleMap, target: Creature, *, may_walk: bool) -> int:
+    """How many a shape aimed at the target would catch, or 0 if a friend or one of the fallen would be among them."""
+    actor = moves.actor
+    origin: Square | None = battle_map.tokens[actor.id]
+    if not moves.near([target], reach_of(power)):
+        origin = _after_a_walk(moves, power, target) if may_walk else None
+    if origin is None or target.id not in battle_map.tokens:
+        return 0
+    area, inside = caught_in(moves.context, battle_map, power, origin, battle_map.tokens[target.id])
+    others = [other for other in inside if other is not actor]
+    safe = all(other.foe != actor.foe and (other.status == "up" or actor.lethal) for other in others)
+    return len(others) if safe and origin not in area and target in others else 0
 
 
 def _weaker_than_a_weapon(moves: Moves, power: Item) -> bool:

@@ -25,6 +25,7 @@ async def test_a_newcomer_plays_the_demo_in_a_browser(tmp_path):
             assert "Welcome to the Alarum demo" in await phone.text()
             await phone.type("character show")
             assert "here yet. /character create makes one" in await phone.text()  # a mention, drawn as one
+            await phone.type("recap")
             await phone.type("character create", name="Sigrid")
             await phone.tap("Manling")
             await phone.enter("/roll save str")

@@ -119,6 +119,29 @@ def test_a_power_is_used_when_it_would_catch_no_friend(friend, faces, hp):
     assert table.hp("Ada", "Bo") == hp
 
 
+@pytest.mark.parametrize(
+    ("power", "faces", "square", "hp"),
+    [
+        ("line 3", [4, 2, 2], "D1", [6, 6]),
+        ("range 2", [4, 2], "D1", [10, 6]),
+        ("burst 1, range 2", [4, 2, 2], "D1", [6, 6]),
+        ("burst 2, range 2", [MISS], "C1", [10, 10]),  # which would catch itself
+    ],
+)
+def test_a_foe_walks_to_where_its_power_tells(power, faces, square, hp):
+    breath = f"Breath: category ability, damage d6, save dex, {power}, recharge 6"
+    table = skirmish(CLUB, breath, layout="7x1", squares={"Ada": "A1", "Bo": "B1", "Orc": "G1"})
+    foes_turn(table, *faces)
+    assert (table.square("Orc"), table.hp("Ada", "Bo")) == (square, hp)
+
+
+def test_a_run_tells_of_a_push_and_whom_the_wall_hurt():
+    gust = "Gust: category ability, save str, push 2, range 3, uses 1"
+    table = skirmish(CLUB, gust, layout="#..../#....", squares={"Ada": "C1", "Bo": "B2", "Orc": "D1"})
+    run = foes_turn(table, 2, 3)
+    assert ("Ada is pushed back 1 square." in run.brief, run.roll("wall").label) == (True, "Ada, wall damage")
+
+
 @pytest.mark.parametrize(("lethal", "victim"), [(False, "Bo"), (True, "Ada")])
 def test_only_a_lethal_foe_attacks_the_fallen(lethal, victim):
     table = skirmish(lethal=lethal, layout="5x1", squares={"Ada": "B1", "Bo": "E1", "Orc": "C1"})

@@ -8,6 +8,8 @@ from rules.actions.creatures import Damage, RemoveMonster, SetCondition
 from rules.actions.fights import (
     Away,
     Declare,
+    EndFight,
+    JoinFight,
     Pass,
     PlayOn,
     SetOrders,
@@ -17,6 +19,7 @@ from rules.actions.fights import (
     StartFight,
     TurnMenu,
 )
+from rules.core.errors import Question
 from tests.tabletop import ANN, BOB, GM, Tabletop
 
 CLUB, MISS, HIT = "Club: damage d6", 2, 15
@@ -218,3 +221,36 @@ def test_an_attack_declared_at_a_square_lands_there_and_other_actions_can_be_dec
     assert shove.outcome.headline == "Declared: Bo will knock down Imp"
     table.play(GM, Skip(), 4, MISS, HIT)
     assert (table.hp("Orc"), table.effects("Imp")) == ([6], ["prone"])
+
+
+@pytest.mark.parametrize(("burst", "target", "caught"), [(1, "Imp", "Bo"), (3, "Orc", "Ada")])
+def test_a_declared_shape_that_would_catch_a_friend_calls_its_player(burst, target, caught):
+    table = ambush()
+    table.play(GM, AddItem(name="Flask", who="Ada", fields={"details": f"damage d6, save dex, burst {burst}, range 6"}))
+    declare(table, ANN, Attack(weapon="Flask", target=target))
+    table.play(GM, Skip())
+    assert table.sequels[0].brief == [f"Ada could not do what was declared: It would catch {caught}."]
+    assert table.awaited() == ["Ada", "Bo"]
+
+
+def test_the_catalogues_wolf_is_the_starter_wolf_and_leaves_when_the_fight_ends():
+    table = ambush(first="players")
+    table.give("Ada", "Call a wolf")
+    table.play(ANN, Use(item="Call a wolf"), 10)
+    starter = next(foe for foe in table.game.bestiary() if foe.name == "Wolf")
+    assert (table["Wolf"].kind, table["Wolf"].hp, table["Wolf"].items) == ("ally", starter.hp, starter.items)
+    assert "Wolf was summoned, and leaves." in table.play(GM, EndFight()).notes
+    assert (table["Wolf"].gone, len(table.table.map_in(10).tokens)) == (True, 4)
+
+
+def test_a_power_for_several_offers_only_those_in_reach():
+    table = ambush(first="players")
+    table.add("Elk")
+    table.add("Yak")
+    table.play(GM, JoinFight(who="Elk, Yak"), 1, 1)
+    table.lay_out("6x6", Ada="A1", Orc="B1", Elk="B2", Yak="E1", Bo="A5", Imp="A6")
+    table.give("Ada", "Cleave")
+    with pytest.raises(Question) as asked:
+        table.play(ANN, Attack(weapon="Cleave", approach=True), tapped=True)
+    picker = asked.value.offers[0].picker
+    assert ([label.split()[0] for label, _ in picker.choices], picker.most) == (["Orc", "Elk"], 2)

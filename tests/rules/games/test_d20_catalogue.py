@@ -95,7 +95,7 @@ def test_back_to_your_feet_wakes_the_knocked_out():
 
 def test_a_wolf_is_called_to_its_callers_side():
     table = holding("Call a wolf")
-    table.play(ANN, Use(item="Call a wolf"), 6, 6, 6, 6, 6, 10)
+    table.play(ANN, Use(item="Call a wolf"), 10)
     assert (table["Wolf"].kind, table.square("Wolf")) == ("ally", "E1")
 
 

@@ -109,15 +109,15 @@ class TestInBothGames:
         assert table["Rat 1"].hp == 14
 
     def test_a_summons_joins_its_side_next_round_and_cannot_summon(self, ruleset):
-        table = armed(ruleset, "category ability, summon Wolf")
+        table = armed(ruleset, "category ability, summon Hawk")
         start(table)
         strength_16_hp_7 = 6, 5, 5, 3, 4
         table.play(ANN, power(), *strength_16_hp_7, *([20] if ruleset == "d20" else []))
-        wolf = table["Wolf"]
-        assert (wolf.kind, wolf.hp, "Wolf" in table.awaited()) == ("ally", 7, False)
+        hawk = table["Hawk"]
+        assert (hawk.kind, hawk.hp, "Hawk" in table.awaited()) == ("ally", 7, False)
         table.play(GM, Skip())
         table.play(GM, Skip())
-        assert "Wolf" in table.awaited()
+        assert "Hawk" in table.awaited()
 
     def test_uses_are_counted_and_come_back_with_a_rest(self, ruleset):
         table = armed(ruleset, "category ability, effect saves +1, rounds 2, uses 1")
