@@ -24,6 +24,7 @@ class EditItem(Action, wire="EditItem"):
     item: Words
     remove: bool = False
     fields: dict[str, Words] = Field(default_factory=dict)
+    seen: int | None = None  # the fingerprint of its form
 
 
 class ImportItems(Action, wire="ImportItems"):

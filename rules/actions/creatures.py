@@ -28,6 +28,7 @@ class EditCharacter(Action, wire="EditCharacter"):
 class EditSheet(Action, wire="EditSheet"):
     owner_only = True
     fields: dict[str, Words] = Field(default_factory=dict)
+    seen: int | None = None  # the fingerprint of its form
 
 
 class SwitchCharacter(Action, wire="SwitchCharacter"):

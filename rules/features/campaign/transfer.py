@@ -52,13 +52,11 @@ def import_character(context: Context, action: ImportCharacter) -> None:
         context.report.headline(f"{character.name} arrives from elsewhere", "good")
         context.game.apply_consequences(context, character)
     else:
+        choices = [choice("Approve", action), choice("Refuse")]
+        if any(request.choices == choices for request in context.table.requests):
+            raise RuleError(f"{character.name} is already waiting for the GM's approval.")
         context.report.headline(f"May {character.name} join?")
-        ask(
-            context,
-            "An imported character needs the GM's approval.",
-            [choice("Approve", action), choice("Refuse")],
-            for_gm=True,
-        )
+        ask(context, "An imported character needs the GM's approval.", choices, for_gm=True)
 
 
 def bring_characters(context: Context, action: BringCharacters) -> None:

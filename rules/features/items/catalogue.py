@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from rules.actions.belongings import AddItem, EditItem, ImportItems, ListItems
 from rules.core import limits
 from rules.core.action import Right
-from rules.core.errors import FormNeeded, RuleError
+from rules.core.errors import FormNeeded, RuleError, require_unchanged
+from rules.core.forms import fingerprint
 from rules.core.names import exactly, fold, is_named, ranked
 from rules.core.text import counted, listed, quoted
 from rules.engine.context import Context
@@ -135,8 +136,10 @@ def edit_item(context: Context, action: EditItem) -> None:
     item = ask_which(action.item, pile, "There is no {} there.")
     if item.category not in TALENTS:
         context.require(Right.TABLE)  # players describe their own feats and abilities, but not their gear
+    form = edit_item_form(item)
     if not (action.fields or action.remove):
-        raise FormNeeded(f"Edit {item.name}", action, edit_item_form(item))
+        raise FormNeeded(f"Edit {item.name}", action.but(seen=fingerprint(form)), form)
+    require_unchanged(form, action.seen, item.name)
     edited = build_item(context.game.stats, item, action.fields)
     require_useful_fields(context.game, edited, item)
     if edited.category != item.category:

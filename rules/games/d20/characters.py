@@ -8,8 +8,8 @@ from rules.actions.creatures import CreateCharacter, EditSheet, LevelMenu
 from rules.core import limits
 from rules.core.action import Offer
 from rules.core.data_files import read_data
-from rules.core.errors import FormNeeded, RuleError
-from rules.core.forms import PORTRAIT_UPLOAD, FormChoice, FormField
+from rules.core.errors import FormNeeded, RuleError, require_unchanged
+from rules.core.forms import PORTRAIT_UPLOAD, FormChoice, FormField, fingerprint
 from rules.core.names import exactly, fold, pick
 from rules.core.text import clean_name, signed, split_list, when
 from rules.engine.context import Context
@@ -205,8 +205,10 @@ def edit_sheet(context: Context, action: EditSheet) -> None:
     character = context.actor()
     if character.kind != "character":
         raise RuleError(f"Change {character.name}'s numbers with /gm set.")
+    form = _sheet_form(character)
     if not action.fields:
-        raise FormNeeded(f"{character.name}'s numbers", action, _sheet_form(character))
+        raise FormNeeded(f"{character.name}'s numbers", action.but(seen=fingerprint(form)), form)
+    require_unchanged(form, action.seen, character.name)
     before = {name: find_field(context.game, name).read(character) for name in (*STATS, "max_hp", "ac", "speed")}
     _write_sheet(context, character, action.fields)
     for name, value in before.items():

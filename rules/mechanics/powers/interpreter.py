@@ -8,7 +8,7 @@ from rules.mechanics.targets import reveal
 from rules.mechanics.tokens import squares_apart
 from rules.model.conditions import CAPTIVE, TAUNTED
 from rules.model.creature import Creature
-from rules.model.effect import Effect, Mod
+from rules.model.effect import Effect, Mod, describe_modifiers
 from rules.model.grid import distance
 from rules.model.item import ALL_HP
 from rules.model.outcome import Changed
@@ -124,6 +124,8 @@ def _inflict(context: Context, use: PowerUse, target: Creature, effect: Effect) 
     effect = effect.model_copy(update={"source": source, "taunter": source if effect.name == TAUNTED else None})
     # A reaction that is readied on its user's own turn would otherwise be over before anyone could strike.
     apply_effect(context, target, effect, from_next_turn=bool(use.item.save) or use.item.action == "reaction")
+    if use.actor and effect.modifiers and effect.name == use.item.name:  # a name that does not say what it does
+        context.report.note(f"{effect.name}: {describe_modifiers(effect.modifiers)}.", use.actor, once=True)
     if effect.ongoing and target.turn is None and target.has_condition(effect.name):
         context.report.note("Lasting harm comes as a turn starts, so it waits for a fight.", once=True)
 

@@ -107,7 +107,9 @@ async def test_a_new_campaign_offers_copies_of_the_open_tables_characters(server
     started = await gm.do("campaign start", name="The Bell", ruleset="gauntlet")
     assert "open table stay there: Ada and Bo" in started.public
     assert "one character of your own" in (await bob.tap(started, "Ada")).refusal
-    await gm.tap(await bob.tap(started, "Bo"), "Approve")
+    asked = await bob.tap(started, "Bo")
+    assert "already waiting" in (await bob.tap(started, "Bo")).refusal
+    await gm.tap(asked, "Approve")
     before = server.state()
     brought = await gm.tap(started, "Ada")
     assert server.record("Ada", 2)["owner"] == server.record("Ada", 1)["owner"] == ann.id

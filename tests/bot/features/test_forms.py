@@ -146,3 +146,16 @@ async def test_a_gauntlet_sheet_has_a_button_for_each_save(gauntlet):
 
 async def test_the_monster_form_drops_no_option_in_silence(d20):
     assert "either form or" in (await d20.gm.do("monster", secret=True, form=True)).refusal
+
+
+async def test_an_old_form_does_not_put_back_a_sheets_numbers_or_an_items_text(d20):
+    gm, ann = d20.gm, d20.ann
+    await gm.do("item add", name="Key", who="Mira", details="text Rusty")
+    numbers = await ann.tap(await ann.do("character show"), "Numbers")
+    key = await gm.do("item edit", item="Key", who="Mira")
+    await gm.do("gm set", who="Mira", field="speed", value="3")
+    await gm.do("item edit", item="Key", who="Mira", details="text Polished")
+    before = d20.state()
+    for person, form in ((ann, numbers), (gm, key)):
+        assert "has been changed since" in (await person.submit(form)).refusal
+    assert d20.state() == before

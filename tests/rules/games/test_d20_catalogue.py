@@ -139,3 +139,7 @@ def test_a_new_characters_abilities_come_from_the_catalogue_and_so_do_a_levels()
     assert len(offer.picker.choices) == len(ABILITIES) - 2
     table.play(ANN, offer.action.filled_in({"name": "Fire bolt"}))
     assert table["Ada"].items[-1].damage == "d10"
+
+
+def test_an_effect_named_after_its_power_says_what_it_does():
+    assert "Parry: AC +4." in holding("Parry").play(ANN, Use(item="Parry")).notes
